@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Context:
-    """Source-language labels of related concepts."""
+    """Source-language labels of related concepts, and the concept's own definition."""
 
     parents: tuple[str, ...] = ()
     ancestors: tuple[str, ...] = ()  # nearest first, starting with the parents
     siblings: tuple[str, ...] = ()
+    definition: str = ""

@@ -33,6 +33,8 @@ class Ontology:
     # How often each property has text in each language, chosen or not.
     inventory: Counter[tuple[str, str]] = field(default_factory=Counter)
     notices: tuple[str, ...] = ()
+    # Each concept's definition in the source language, whether it is translated or not.
+    definitions: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

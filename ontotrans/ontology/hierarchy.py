@@ -14,8 +14,14 @@ _NAMING_ORDER = {"prefLabel": 0, "label": 1}
 
 
 class Hierarchy:
-    def __init__(self, parents: Mapping[str, Sequence[str]], slots: Iterable[Slot]) -> None:
+    def __init__(
+        self,
+        parents: Mapping[str, Sequence[str]],
+        slots: Iterable[Slot],
+        definitions: Mapping[str, str] | None = None,
+    ) -> None:
         self._parents = parents
+        self._definitions = definitions or {}
         self._titles = _titles(slots)
         self._children: dict[str, list[str]] = defaultdict(list)
         self._positions: dict[tuple[str, str], int] = {}
@@ -36,6 +42,7 @@ class Hierarchy:
             parents=self._titles_of(parents, subject),
             ancestors=self._titles_of(self._ancestors(subject), subject),
             siblings=self._titles_of(siblings, subject),
+            definition=self._definitions.get(subject, ""),
         )
 
     def path_to(self, subject: str) -> tuple[str, ...]:

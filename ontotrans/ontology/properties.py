@@ -31,16 +31,15 @@ KNOWN_PREFIXES = {
 SKOS_LABEL_KINDS = ("prefLabel", "altLabel", "hiddenLabel")
 XL_PROPERTIES = frozenset(SKOSXL + kind for kind in SKOS_LABEL_KINDS)
 LABEL_PROPERTIES = XL_PROPERTIES | {RDFS + "label", *(SKOS + kind for kind in SKOS_LABEL_KINDS)}
-DEFINITION_PROPERTIES = frozenset(
-    {
-        RDFS + "comment",
-        RDFS + "definition",  # no part of RDFS, but ontologies use it
-        SKOS + "definition",
-        SKOS + "scopeNote",
-        DCTERMS + "description",
-        DC + "description",
-        OBO + "IAO_0000115",
-    }
+# Those that say most exactly what a concept means come first.
+DEFINITION_PROPERTIES = (
+    SKOS + "definition",
+    OBO + "IAO_0000115",
+    RDFS + "definition",  # no part of RDFS, but ontologies use it
+    RDFS + "comment",
+    DCTERMS + "description",
+    DC + "description",
+    SKOS + "scopeNote",
 )
 
 

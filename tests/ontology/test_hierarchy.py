@@ -13,7 +13,8 @@ LABELS = 'ex:top rdfs:label "Current assets" . ex:a rdfs:label "Stocks" . ex:b r
 
 def context_of(path, subject, **reading):
     ontology = open_document(path, Reading(**reading), Destination()).ontology
-    return Hierarchy(ontology.parents, find_slots(ontology.labels, "en", "de")).context_of(subject)
+    slots = find_slots(ontology.labels, "en", "de")
+    return Hierarchy(ontology.parents, slots, ontology.definitions).context_of(subject)
 
 
 @pytest.mark.parametrize(
@@ -30,6 +31,15 @@ def context_of(path, subject, **reading):
 def test_a_label_knows_its_parents_and_siblings(write, links):
     context = context_of(write("in.ttl", HEAD + LABELS + links), "http://example.org/a")
     assert (context.parents, context.siblings) == (("Current assets",), ("Cash",))
+
+
+def test_a_label_knows_its_definition_although_that_is_not_translated(write):
+    notes = """ex:a rdfs:comment "Added in 2020"@en ;
+    skos:definition "Waren"@de, "Goods\\n held"@en-GB .
+    ex:b rdfs:comment "Geld"@de, "Money at hand" . ex:top skos:definition "Aktiva"@de ."""
+    path = write("in.ttl", HEAD + LABELS + notes)
+    found = [context_of(path, f"http://example.org/{x}").definition for x in ("a", "b", "top")]
+    assert found == ["Goods held", "Money at hand", ""]
 
 
 def test_the_user_names_further_parent_properties(write):

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from ontotrans.errors import InputError
 from ontotrans.languages.tags import primary_subtag, tag_matches
+from ontotrans.ontology.definitions import choose_definitions
 from ontotrans.ontology.document import Label, Ontology, Reading
 from ontotrans.ontology.properties import (
     DEFINITION_PROPERTIES,
@@ -87,7 +88,17 @@ class GraphReader:
             names=self._names(),
             inventory=inventory,
             notices=(*self._graph.notices, *notices),
+            definitions=self._definitions(),
         )
+
+    def _definitions(self) -> dict[str, str]:
+        found = (
+            (self._id(subject), value.text, value.language)
+            for predicate in DEFINITION_PROPERTIES
+            for subject, _, value, _ in self._by_predicate.get(predicate, ())
+            if isinstance(value, Literal) and not value.datatype
+        )
+        return choose_definitions(found, self._reading.source_language)
 
     def _id(self, node: str) -> str:
         return self._blank_ids.get(node) or relative_to_file(node) or "<>"

@@ -10,6 +10,7 @@ from ontotrans.errors import InputError
 from ontotrans.files.xml import Element, language_of, text_of
 from ontotrans.languages import language_for
 from ontotrans.languages.tags import tag_matches
+from ontotrans.ontology.definitions import choose_definitions
 from ontotrans.ontology.document import Label, Ontology, Reading
 from ontotrans.ontology.properties import local_part, names_property
 from ontotrans.ontology.xbrl import names
@@ -18,6 +19,7 @@ from ontotrans.ontology.xbrl.store import Store
 
 LABEL_ARCROLES = (names.CONCEPT_LABEL, names.ELEMENT_LABEL)
 _DOCUMENTATION_ROLE = re.compile(r"documentation|guidance", re.IGNORECASE)
+_DEFINITION_ROLES = ("documentation", "definitionGuidance")
 _DEPRECATION_ROLES = ("deprecatedLabel", "deprecatedDateLabel")
 
 
@@ -97,6 +99,10 @@ class TaxonomyReader:
             for subject, concept in self.concepts.items()
             if only_file is None and _is_concept(concept)
         )
+        explaining = {role for role in chosen if local_part(role) in _DEFINITION_ROLES}
+        documentation = (
+            (x.subject, x.text, x.language) for x in labels if x.property in explaining
+        )
         return Ontology(
             labels=tuple(inside),
             parents=self._parents(),
@@ -109,6 +115,7 @@ class TaxonomyReader:
             surrounding_labels=tuple(outside),
             inventory=+inventory,
             notices=tuple(self._notices),
+            definitions=choose_definitions(documentation, self._reading.source_language),
         )
 
     def _is_chosen(self, role: str) -> bool:
