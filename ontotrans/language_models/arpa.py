@@ -59,5 +59,5 @@ def _word_columns(
 def _formatted(values: NDArray[np.float32]) -> list[str]:
     """Nine digits give the same float back. Values repeat, so each is formatted once."""
     distinct, places = np.unique(values, return_inverse=True)
-    texts = np.array([f"{value:.9g}" for value in distinct.tolist()], object)
-    return list(texts[places])
+    texts: list[str] = np.array([f"{v:.9g}" for v in distinct.tolist()], object)[places].tolist()
+    return texts

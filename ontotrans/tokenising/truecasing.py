@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, islice
 
 from ontotrans.tokenising.tokens import JOIN, is_word
 
@@ -13,6 +14,7 @@ _CLAUSE_ENDS = _SENTENCE_ENDS | {":", JOIN + ":"}
 _LONGEST_MINOR_WORD = 4
 # Shorter words in capitals, alone, are more likely acronyms than shouting: "IT", "AIDS".
 _SHORTEST_SHOUTED_WORD = 5
+_SENTENCES_AT_ONCE = 1000  # a call to count costs more than a label's words do
 
 
 @dataclass(frozen=True)
@@ -26,14 +28,13 @@ class Truecaser:
         Its spelling in the other places only breaks ties, which decides for words that stand
         nowhere else, as most do in a term list.
         """
-        free: Counter[str] = Counter()
         anywhere: Counter[str] = Counter()
-        for tokens in sentences:
-            anywhere.update(tokens)
-            # Text that was lower-cased would teach that German nouns have no capital.
-            if not _is_lowercased_sentence(tokens):
-                forced = _forced_places(tokens)
-                free.update(token for place, token in enumerate(tokens) if place not in forced)
+        forced: Counter[str] = Counter()
+        remaining = iter(sentences)
+        while batch := list(islice(remaining, _SENTENCES_AT_ONCE)):
+            anywhere.update(chain.from_iterable(batch))
+            forced.update(chain.from_iterable(map(_without_evidence, batch)))
+        free = anywhere - forced
         ranked = sorted(anywhere, key=lambda word: (free[word], anywhere[word], word))
         return cls({word.lower(): word for word in ranked if word.lower() != word.upper()})
 
@@ -41,11 +42,10 @@ class Truecaser:
         """Recase the words whose capitals say nothing. Unknown words stay as they are."""
         if _is_lowercased_sentence(tokens):
             return [self.spellings.get(token, token) for token in tokens]
-        forced = _forced_places(tokens)
-        return [
-            self.spellings.get(token.lower(), token) if place in forced else token
-            for place, token in enumerate(tokens)
-        ]
+        recased = list(tokens)
+        for place in _forced_places(tokens):
+            recased[place] = self.spellings.get(tokens[place].lower(), tokens[place])
+        return recased
 
     def undo(self, tokens: Sequence[str], original: Sequence[str] | None = None) -> list[str]:
         """Put back the capitals of sentence starts.
@@ -71,10 +71,18 @@ class Truecaser:
         return cls({word.lower(): word for word in text.split()})
 
 
+def _without_evidence(tokens: Sequence[str]) -> Sequence[str]:
+    # Text that was lower-cased would teach that German nouns have no capital.
+    if _is_lowercased_sentence(tokens):
+        return tokens
+    return [tokens[place] for place in _forced_places(tokens)]
+
+
 def _forced_places(tokens: Sequence[str]) -> set[int]:
     """The places of the words whose capitals come from their position or from the style."""
-    if any(len(token) > _LONGEST_MINOR_WORD and token.islower() for token in tokens):
-        return {place for place in _starts(tokens, _CLAUSE_ENDS) if tokens[place].istitle()}
+    for token in tokens:
+        if len(token) > _LONGEST_MINOR_WORD and token.islower():
+            return {place for place in _starts(tokens, _CLAUSE_ENDS) if tokens[place].istitle()}
     words = {place: token for place, token in enumerate(tokens) if token[:1].isalpha()}
     if not all(word.isupper() for word in words.values()):
         return {place for place, word in words.items() if word.istitle()}
@@ -84,6 +92,8 @@ def _forced_places(tokens: Sequence[str]) -> set[int]:
 
 def _starts(tokens: Sequence[str], ends: frozenset[str]) -> list[int]:
     """The first word, and each that follows one of `ends`."""
+    if tokens and is_word(tokens[0]) and ends.isdisjoint(tokens):
+        return [0]
     starts = []
     is_start = True
     for place, token in enumerate(tokens):

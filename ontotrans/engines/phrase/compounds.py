@@ -6,6 +6,7 @@ the noun alone, and the others keep their linking letters, so that joining needs
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from ontotrans.languages.language import Language
 from ontotrans.tokenising.tokens import JOIN
@@ -14,6 +15,7 @@ from ontotrans.tokenising.tokens import JOIN
 _SHORTEST_PART = 4
 _MOST_PARTS = 4
 _LONGEST_WORD = 60
+_PARTS_KEPT = 30_000
 
 
 def is_first_part(token: str) -> bool:
@@ -24,6 +26,8 @@ class Compounds:
     def __init__(self, counts: Mapping[str, int], language: Language) -> None:
         """`counts` has each word in its usual spelling, which for a noun has a capital."""
         self._counts, self._language = counts, language
+        # Compounds share their beginnings.
+        self._count_as_part = lru_cache(_PARTS_KEPT)(self._count_of_bases)
 
     def split(self, word: str) -> list[str]:
         """The parts whose counts have the highest geometric mean, which may be the word itself."""
@@ -65,16 +69,17 @@ class Compounds:
         """Each way to split it into known parts, with the sum of their counts' logarithms."""
         splits = [([word], math.log(self._counts[word]))] if word in self._counts else []
         for cut in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1) if most > 1 else ():
-            part, rest = word[:cut], word[cut:].capitalize()
+            if not (count := self._count_as_part(part := word[:cut])):
+                continue
             # "ß" has no capital that turns back into it.
-            if (count := self._count_as_part(part)) and rest.lower() == word[cut:]:
+            if (rest := word[cut:].capitalize()).lower() == word[cut:]:
                 splits += [
                     ([part + JOIN, *parts], total + math.log(count))
                     for parts, total in self._splits(rest, most - 1)
                 ]
         return splits
 
-    def _count_as_part(self, part: str) -> int:
+    def _count_of_bases(self, part: str) -> int:
         bases = (b for b in self._language.compound_bases(part) if len(b) >= _SHORTEST_PART)
         return max((self._counts.get(base, 0) for base in bases), default=0)
 

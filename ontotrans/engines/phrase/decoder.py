@@ -5,6 +5,7 @@ from itertools import islice
 
 from ontotrans.engines.engine import MarkedText
 from ontotrans.engines.phrase.derivations import Derivation, derivations
+from ontotrans.engines.phrase.fluency import Fluency
 from ontotrans.engines.phrase.model import PhraseModel
 from ontotrans.engines.phrase.options import Options
 from ontotrans.engines.phrase.search import Limits, Search
@@ -24,8 +25,8 @@ class Decoded:
 
 class Decoder:
     def __init__(self, model: PhraseModel, limits: Limits | None = None) -> None:
-        self._model, self._limits = model, limits or Limits()
-        self._options = Options(model)
+        self._model, self._limits = model, limits or model.limits
+        self._options, self._fluency = Options(model), Fluency(model.language_model)
 
     def decode(self, text: MarkedText, count: int = 1) -> list[Decoded]:
         """Up to `count` different translations, best first."""
@@ -35,9 +36,7 @@ class Decoder:
             return []
         walls = [n for n, token in enumerate(tokens) if token.word.strip(JOIN) in _WALLS]
         options = self._options.of(text, tokens)
-        search = Search(
-            options, len(tokens), model.language_model, model.weights, self._limits, walls
-        )
+        search = Search(options, len(tokens), self._fluency, model.weights, self._limits, walls)
         seen: set[tuple[str, ...]] = set()
         found: dict[str, Derivation] = {}
         for derivation in islice(derivations(search.run()), count * _DERIVATIONS_PER_TEXT):

@@ -21,7 +21,7 @@ class Derivation:
 
     @property
     def words(self) -> tuple[str, ...]:
-        return tuple(word for option in self.options for word in option.words)
+        return tuple([word for step in self.steps if step.option for word in step.option.words])
 
     @property
     def features(self) -> list[float]:
@@ -58,8 +58,8 @@ def derivations(complete: Sequence[Hypothesis]) -> Iterator[Derivation]:
             heappush(queue, (cost + loss, next(serial), choices, taken + 1, steps))
         while step.previous is not None:
             steps, step = (step, *steps), step.previous
-            if rivals := step.rivals:
-                rivals.sort(key=by_score, reverse=True)
+            if step.rivals:
+                rivals = sorted(step.rivals, key=by_score, reverse=True)
                 loss = step.score - rivals[0].score
                 heappush(queue, (cost + loss, next(serial), rivals, 0, steps))
         yield Derivation(-cost, steps)

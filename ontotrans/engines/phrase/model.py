@@ -3,11 +3,12 @@
 import json
 import math
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
 from ontotrans.engines.phrase.moses_vocabulary import MosesVocabulary
+from ontotrans.engines.phrase.search import Limits
 from ontotrans.engines.phrase.table import PhraseTable, read_any_table
 from ontotrans.engines.phrase.vocabulary import LearnedVocabulary, Vocabulary
 from ontotrans.engines.phrase.weights import Weights
@@ -34,6 +35,7 @@ class PhraseModel:
     source: Vocabulary
     target: Vocabulary
     weights: Weights
+    limits: Limits = field(default_factory=Limits)
 
 
 def load_model(folder: Path, source: str, target: str) -> PhraseModel:
@@ -112,7 +114,7 @@ def _read_description(path: Path) -> dict[str, Any]:
         if not isinstance(description.get(key), kind):
             raise InputError(path, f'"{key}" is missing or of the wrong type')
     for name, value in description["weights"].items():
-        if name not in (field.name for field in fields(Weights)):
+        if name not in (known.name for known in fields(Weights)):
             raise InputError(path, f'there is no weight "{name}"')
         if not isinstance(value, int | float) or not math.isfinite(value):
             raise InputError(path, f'the weight "{name}" is not a number')

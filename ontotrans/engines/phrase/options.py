@@ -20,7 +20,8 @@ TABLE_LIMIT = 20  # translations of one source phrase that the search sees; Mose
 _SHORTLIST = 60
 # Another form of an unknown word has this share of its own probability.
 _RELATED_FORM = math.log(0.1)
-_MOST_PHRASES_CACHED = 100_000
+# Most are phrases that the table lacks, which take little room.
+_MOST_PHRASES_CACHED = 30_000
 _BRACKET = re.compile(r"[()\[\]]|&#9[13];")
 _QUOTATION_MARK = re.compile(r'["„“”«»]|&quot;')
 

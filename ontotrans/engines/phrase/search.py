@@ -6,16 +6,18 @@ pruning (Chiang 2007), so most expansions that the beam would drop are never sco
 
 import math
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from heapq import heapify, heappop, heappush
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from heapq import heapify, heappop, heappush, heapreplace
 from itertools import count
 from operator import attrgetter
 
+from ontotrans.engines.phrase.fluency import Fluency
 from ontotrans.engines.phrase.weights import LN_10, Weights
-from ontotrans.language_models.model import SENTENCE_END, LanguageModel, State
+from ontotrans.language_models.model import SENTENCE_END
 
 Span = tuple[int, int]
+_IMPOSSIBLE = -math.inf
 
 
 @dataclass(frozen=True)
@@ -46,14 +48,14 @@ class Hypothesis:
     rank: float  # with the future cost
     coverage: int  # a bit for each source word
     end: int
-    state: State
+    state: int  # of the language model, as `Fluency` numbers them
     is_open: bool
     previous: "Hypothesis | None" = None
     option: Option | None = None
     start: int = 0
     log_probability: float = 0.0  # of this step's words, as log10
     # Worse hypotheses that were recombined into this one.
-    rivals: list["Hypothesis"] = field(default_factory=list)
+    rivals: tuple["Hypothesis", ...] = ()
 
 
 # Hypotheses that share their coverage and end, a span's options, the start and end of the span,
@@ -70,13 +72,13 @@ class Search:
         self,
         options: Mapping[Span, Sequence[Option]],
         length: int,
-        language_model: LanguageModel,
+        fluency: Fluency,
         weights: Weights,
         limits: Limits,
         walls: Sequence[int] = (),
     ) -> None:
         """Nothing is reordered across the words at `walls`."""
-        self._length, self._language_model = length, language_model
+        self._length, self._fluency = length, fluency
         self._weights, self._limits = weights, limits
         self._by_start: list[list[tuple[int, int, Sequence[Option]]]] = [[] for _ in range(length)]
         for (start, end), its in sorted(options.items()):
@@ -85,61 +87,64 @@ class Search:
         self._next_wall = [min((w for w in walls if w >= i), default=length) for i in range(length)]
         self._best_of_span = self._span_estimates()
         self._future_costs: dict[int, float] = {}
-        self._scored_words: dict[Hashable, tuple[float, State]] = {}
+        self._queues: dict[int, list[_Entry]] = defaultdict(list)  # by the words then covered
         self._serial = count()
 
     def run(self) -> list[Hypothesis]:
         """The complete hypotheses, best first."""
-        queues: list[list[_Entry]] = [[] for _ in range(self._length + 1)]
-        stack = [Hypothesis(0.0, 0.0, 0, 0, self._language_model.start(), False)]
+        self._fluency.trim()
+        stack = [Hypothesis(0.0, 0.0, 0, 0, Fluency.START, False)]
         for covered in range(self._length):
             groups: dict[Span, list[Hypothesis]] = defaultdict(list)
             for hypothesis in stack[: self._limits.beam]:
                 groups[hypothesis.coverage, hypothesis.end].append(hypothesis)
             for group in groups.values():
-                for grid in self._grids(group):
-                    _, options, start, end, _, jump, future = grid
-                    guess = group[0].score + options[0].estimate + jump + future
-                    queues[covered + end - start].append((-guess, next(self._serial), grid, 0, 0))
-            stack = self._filled(queues[covered + 1], is_last=covered + 1 == self._length)
-            queues[covered + 1] = []
+                self._queue_expansions(group, covered)
+            stack = self._filled(self._queues.pop(covered + 1, []), covered + 1 == self._length)
         return stack
 
-    def _grids(self, group: list[Hypothesis]) -> Iterator[_Grid]:
-        coverage, last = group[0].coverage, group[0].end
+    def _queue_expansions(self, group: list[Hypothesis], covered: int) -> None:
+        coverage, last, score = group[0].coverage, group[0].end, group[0].score
         gap = (~coverage & (coverage + 1)).bit_length() - 1
         limit, wall = self._limits.distortion, self._next_wall[gap]
         # A phrase that leaves a gap must end near enough to jump back to it.
         furthest = min(gap + limit, wall)
+        queues, futures, serial = self._queues, self._future_costs, self._serial
         for start in range(max(gap, last - limit), min(max(furthest, gap + 1), last + limit + 1)):
             jump = self._weights.distortion * abs(start - last)
             for end, bits, options in self._by_start[start]:
                 if coverage & bits or (start > gap and end > furthest):
                     break
-                future = self._future_cost(coverage | bits)
-                if future > -math.inf:
-                    yield group, options, start, end, coverage | bits, jump, future
+                after = coverage | bits
+                if (future := futures.get(after)) is None:
+                    future = futures[after] = self._future_cost(after)
+                if future > _IMPOSSIBLE:
+                    guess = score + options[0].estimate + jump + future
+                    grid = group, options, start, end, after, jump, future
+                    queues[covered + end - start].append((-guess, next(serial), grid, 0, 0))
 
     def _filled(self, queue: list[_Entry], is_last: bool) -> list[Hypothesis]:
-        stack: dict[Hashable, Hypothesis] = {}
-        scored, serial = self._scored_words, self._serial
+        stack: dict[tuple[int, int, int, bool], Hypothesis] = {}
+        known, scored, serial = self._fluency.known.get, self._fluency.score, self._serial
         fluency, broken = self._weights.language_model * LN_10, self._weights.broken_compounds
         heapify(queue)
         for _ in range(self._limits.expansions):
             if not queue:
                 break
-            _, _, grid, row, column = heappop(queue)
+            _, _, grid, row, column = queue[0]
             group, options, start, end, coverage, jump, future = grid
             old, option = group[row], options[column]
             if column + 1 < len(options):
                 guess = old.score + options[column + 1].estimate + jump + future
-                heappush(queue, (-guess, next(serial), grid, row, column + 1))
+                heapreplace(queue, (-guess, next(serial), grid, row, column + 1))
+            else:
+                heappop(queue)
             if column == 0 and row + 1 < len(group):
                 guess = group[row + 1].score + option.estimate + jump + future
                 heappush(queue, (-guess, next(serial), grid, row + 1, 0))
 
             words = (*option.words, SENTENCE_END) if is_last else option.words
-            log_probability, state = scored.get((old.state, words)) or self._score(old.state, words)
+            log_probability, state = known((old.state, words)) or scored(old.state, words)
             score = old.score + option.score + jump + fluency * log_probability
             is_open = option.opens_compound
             if old.is_open and not option.closes_compound:
@@ -152,24 +157,18 @@ class Search:
             )  # fmt: skip
             key = coverage, end, state, is_open
             kept = stack.setdefault(key, new)
-            if new.score > kept.score:
-                new.rivals, kept.rivals = [*kept.rivals, kept], []
+            if kept is new:
+                continue
+            if score > kept.score:
+                new.rivals, kept.rivals = (*kept.rivals, kept), ()
                 stack[key] = new
-            elif kept is not new:
-                kept.rivals.append(new)
+            else:
+                kept.rivals += (new,)
         return sorted(stack.values(), key=attrgetter("rank"), reverse=True)
-
-    def _score(self, before: State, words: tuple[str, ...]) -> tuple[float, State]:
-        total, state = 0.0, before
-        for word in words:
-            log_probability, state = self._language_model.score(state, word)
-            total += log_probability
-        self._scored_words[before, words] = total, state
-        return total, state
 
     def _span_estimates(self) -> list[list[float]]:
         """[start][end]: the best score of any way to translate that span alone."""
-        best = [[-math.inf] * (self._length + 1) for _ in range(self._length + 1)]
+        best = [[_IMPOSSIBLE] * (self._length + 1) for _ in range(self._length + 1)]
         best[-1][-1] = 0.0
         for start in reversed(range(self._length)):
             own = best[start]
@@ -177,17 +176,15 @@ class Search:
             for middle, _, options in self._by_start[start]:
                 first, rest = options[0].estimate, best[middle]
                 for end in range(middle, self._length + 1):
-                    own[end] = max(own[end], first + rest[end])
+                    if (total := first + rest[end]) > own[end]:
+                        own[end] = total
         return best
 
     def _future_cost(self, coverage: int) -> float:
-        cost = self._future_costs.get(coverage)
-        if cost is None:
-            cost, free = 0.0, ~coverage & ((1 << self._length) - 1)
-            while free:
-                lowest = free & -free
-                after = (free + lowest) & ~free  # the bit that ends this run of free words
-                cost += self._best_of_span[lowest.bit_length() - 1][after.bit_length() - 1]
-                free &= -after
-            self._future_costs[coverage] = cost
+        cost, free = 0.0, ~coverage & ((1 << self._length) - 1)
+        while free:
+            lowest = free & -free
+            after = (free + lowest) & ~free  # the bit that ends this run of free words
+            cost += self._best_of_span[lowest.bit_length() - 1][after.bit_length() - 1]
+            free &= -after
         return cost

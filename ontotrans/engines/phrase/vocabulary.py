@@ -4,6 +4,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Protocol
 
 from ontotrans.engines.phrase.compounds import Compounds, is_first_part
@@ -30,6 +31,7 @@ _ESCAPED = {
 }
 _UNESCAPED = {escaped: token for token, escaped in _ESCAPED.items()}
 _INNER_HYPHEN = f"{JOIN}-{JOIN}"
+_SPLITS_KEPT = 100_000  # nearly all the running words of any corpus
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +79,8 @@ class LearnedVocabulary:
         self.counts, self.language = counts, language
         self._truecaser = Truecaser({word.lower(): word for word in counts})
         self._compounds = Compounds(counts, language)
-        self._parts: dict[str, list[str]] = {}
+        self._split = lru_cache(_SPLITS_KEPT)(self._parts)
+        self._split_source = lru_cache(_SPLITS_KEPT)(self._folded_parts)
 
     @classmethod
     def learn(cls, sentences: Sequence[Sequence[str]], language: Language) -> "LearnedVocabulary":
@@ -136,19 +139,18 @@ class LearnedVocabulary:
         return self._compounds.may_follow(word)
 
     def _source_parts(self, tokens: Sequence[str]) -> Iterator[list[str]]:
-        spellings = self._truecaser.spellings
         for place, token in enumerate(self._truecaser.apply(tokens)):
             if token == _INNER_HYPHEN and _stands_between_words(tokens, place):
                 yield []
             else:
-                usual = token if _is_acronym(token) else spellings.get(token.lower(), token)
-                yield list(map(_folded, self._split(usual)))
+                yield self._split_source(token)
 
-    def _split(self, token: str) -> list[str]:
-        parts = self._parts.get(token)
-        if parts is None:
-            parts = self._parts[token] = self._compounds.split(_ESCAPED.get(token, token))
-        return parts
+    def _parts(self, token: str) -> list[str]:
+        return self._compounds.split(_ESCAPED.get(token, token))
+
+    def _folded_parts(self, token: str) -> list[str]:
+        usual = token if _is_acronym(token) else self.usual_spelling(token) or token
+        return list(map(_folded, self._parts(usual)))
 
 
 def _is_acronym(word: str) -> bool:

@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ontotrans.engines.phrase.derivations import derivations
+from ontotrans.engines.phrase.fluency import Fluency
 from ontotrans.engines.phrase.search import Limits, Option, Search
 from ontotrans.engines.phrase.weights import Weights
 from ontotrans.language_models.estimation import estimate
@@ -18,6 +19,7 @@ from ontotrans.language_models.trie import TrieModel
 
 SENTENCES = ("abc", "abca", "bca", "cc", "a", "cab", "abcc")
 LANGUAGE_MODEL = TrieModel(estimate(list(map(list, SENTENCES)), 3))
+FLUENCY = Fluency(LANGUAGE_MODEL)
 WEIGHTS = Weights(broken_compounds=-1.5)
 STATIC_FEATURES = len(astuple(WEIGHTS)) - 3
 
@@ -75,7 +77,7 @@ def exhaustive(options, length, limit, walls):
 def test_with_no_pruning_the_n_best_list_is_that_of_exhaustive_search(problem):
     options, length, limit, walls = problem
     limits = Limits(limit, beam=10**6, expansions=10**6)
-    found = list(derivations(Search(options, length, LANGUAGE_MODEL, WEIGHTS, limits, walls).run()))
+    found = list(derivations(Search(options, length, FLUENCY, WEIGHTS, limits, walls).run()))
     expected = sorted(exhaustive(*problem), reverse=True)
     assert [one.score for one in found] == pytest.approx([score for score, _ in expected])
     assert sorted(one.words for one in found) == sorted(words for _, words in expected)
@@ -86,18 +88,18 @@ def test_with_no_pruning_the_n_best_list_is_that_of_exhaustive_search(problem):
 @given(problems())
 def test_the_default_limits_find_the_best_translation_of_a_short_text(problem):
     options, length, limit, walls = problem
-    search = Search(options, length, LANGUAGE_MODEL, WEIGHTS, Limits(limit), walls)
+    search = Search(options, length, FLUENCY, WEIGHTS, Limits(limit), walls)
     best = [one.score for one in islice(derivations(search.run()), 1)]
     assert best == pytest.approx(sorted(score for score, _ in exhaustive(*problem))[-1:])
 
 
 def test_future_costs_keep_a_narrow_beam_from_starting_with_the_easy_word():
     options = {(0, 1): [option("c", -200)], (1, 2): [option("c", 0)]}
-    [best] = Search(options, 2, LANGUAGE_MODEL, WEIGHTS, Limits(beam=1, expansions=1)).run()
+    [best] = Search(options, 2, FLUENCY, WEIGHTS, Limits(beam=1, expansions=1)).run()
     assert (best.previous.start, best.start) == (0, 1)
 
 
 def test_hypotheses_that_end_alike_are_recombined():
     options = {(0, 1): [option("bcc", -1), option("acc", -2)], (1, 2): [option("c", 0)]}
-    [best] = Search(options, 2, LANGUAGE_MODEL, WEIGHTS, Limits(distortion=0)).run()
+    [best] = Search(options, 2, FLUENCY, WEIGHTS, Limits(distortion=0)).run()
     assert len(best.previous.rivals) == 1

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from ontotrans.engines.phrase.learning.bitext import Integers, Links, Side
+from ontotrans.engines.phrase.learning.bitext import Floats, Integers, Links, Side
 from ontotrans.engines.phrase.learning.scoring import ScoredPairs
 
 _ROWS_AT_ONCE = 100_000
-_ROW = "%s ||| %s ||| %.6g %.6g %.6g %.6g ||| %s ||| %d %d %d\n"
+_ROW = "%s ||| %s ||| %s %s %s %s ||| %s ||| %d %d %d\n"
 _LINK_NAMES = [f"{source}-{target}" for source in range(128) for target in range(128)]
 
 
@@ -36,13 +36,20 @@ def table_lines(
         fields = zip(
             sources.texts(spans.source_start, spans.source_length),
             targets.texts(spans.target_start, spans.target_length),
-            *(column.tolist() for column in numbers),
+            *map(_formatted, numbers),
             _alignments(links, spans.source_start, spans.source_length, spans.target_start),
             *(column[rows].tolist() for column in (pairs.target_count, pairs.source_count)),
             count.tolist(),
             strict=True,
         )
         yield sorted(map(_ROW.__mod__, fields))
+
+
+def _formatted(values: Floats) -> list[str]:
+    """Values repeat, so each is formatted once."""
+    distinct, places = np.unique(values, return_inverse=True)
+    texts: list[str] = np.array([f"{v:.6g}" for v in distinct.tolist()], object)[places].tolist()
+    return texts
 
 
 class _Phrases:
