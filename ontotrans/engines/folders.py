@@ -1,12 +1,77 @@
 """Write a model folder so that it is either whole or as it was."""
 
 import contextlib
+import os
 import secrets
 import shutil
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
+from filelock import FileLock
+
 from ontotrans.errors import OutputError
+
+# A work folder stands beside the model. Its lock is held for as long as its run lives.
+_WORK = ".ontotrans-{}.staging"
+_LOCK, _NEW, _OLD = "lock", "new", "old"
+
+
+@contextlib.contextmanager
+def staged_folder(folder: Path, marker: str, files: Collection[str]) -> Iterator[Path]:
+    """An empty folder, which takes the place of `folder` when the block ends without an error.
+
+    An earlier model is known by its file `marker`, and may hold nothing but `files`.
+    """
+    target = folder.resolve()  # write through a link, not over it
+    clear_leftovers(target.parent)
+    _check_replaceable(folder, marker, files)
+    new_parents = [parent for parent in target.parents if not parent.exists()]
+    work = target.parent / _WORK.format(secrets.token_hex(6))
+    try:
+        with _reported(folder):
+            work.mkdir(parents=True)
+            with FileLock(work / _LOCK):
+                for name in (_NEW, _OLD):
+                    (work / name).mkdir()
+                yield work / _NEW
+                _flush(work / _NEW)
+                _check_replaceable(folder, marker, files)
+                if target.exists():
+                    target.rename(work / _OLD / target.name)
+                (work / _NEW).rename(target)
+    finally:
+        with contextlib.suppress(OSError):
+            _clear(work)
+        for parent in new_parents:
+            with contextlib.suppress(OSError):
+                parent.rmdir()  # which fails if the model is in it
+
+
+def clear_leftovers(parent: Path) -> None:
+    """Remove the work folders of runs that were killed."""
+    with contextlib.suppress(OSError):
+        for work in list(parent.glob(_WORK.format("*"))):
+            # Without these, its run may be about to take the lock.
+            if (work / _NEW).exists() or (work / _OLD).exists():
+                with contextlib.suppress(OSError):  # as is the timeout, if its run lives
+                    with FileLock(work / _LOCK, timeout=0):
+                        pass
+                    _clear(work)
+
+
+def _clear(work: Path) -> None:
+    """An earlier model that was moved aside goes back, unless a new one took its place."""
+    for old in work.glob(f"{_OLD}/*"):
+        if not (work.parent / old.name).exists() and (work / _NEW).exists():
+            old.rename(work.parent / old.name)
+    shutil.rmtree(work, ignore_errors=True)
+
+
+def _flush(folder: Path) -> None:
+    """After a power cut, a renamed folder could else hold empty files."""
+    for path in filter(Path.is_file, folder.rglob("*")):
+        with path.open("r+b") as file:
+            os.fsync(file.fileno())
 
 
 def _check_replaceable(folder: Path, marker: str, files: Collection[str]) -> None:
@@ -24,37 +89,8 @@ def _check_replaceable(folder: Path, marker: str, files: Collection[str]) -> Non
 
 
 @contextlib.contextmanager
-def staged_folder(folder: Path, marker: str, files: Collection[str]) -> Iterator[Path]:
-    """An empty folder, which takes the place of `folder` when the block ends without an error.
-
-    An earlier model is known by its file `marker`, and may hold nothing but `files`.
-    """
-    _check_replaceable(folder, marker, files)
-    target = folder.resolve()  # write through a link, not over it
-    new_parents = [parent for parent in target.parents if not parent.exists()]
-    staging, old = (target.parent / f".ontotrans-{secrets.token_hex(6)}.tmp" for _ in range(2))
-    try:
-        with _reported(folder):
-            staging.mkdir(parents=True)
-            yield staging
-            _check_replaceable(folder, marker, files)
-            if target.exists():
-                target.rename(old)
-            staging.rename(target)
-    except BaseException:
-        if old.exists() and not target.exists():
-            old.rename(target)
-        shutil.rmtree(staging, ignore_errors=True)
-        for parent in new_parents:
-            with contextlib.suppress(OSError):
-                parent.rmdir()
-        raise
-    shutil.rmtree(old, ignore_errors=True)
-
-
-@contextlib.contextmanager
 def _reported(folder: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise OutputError(f"{folder}: cannot be written: {error.strerror}") from error
+        raise OutputError(f"{folder}: cannot be written: {error.strerror or error}") from error

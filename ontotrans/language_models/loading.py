@@ -12,6 +12,7 @@ from typing import Any
 
 from ontotrans.errors import InputError
 from ontotrans.language_models.arpa_reading import read_arpa, read_arpa_words
+from ontotrans.language_models.arrays import read_arrays
 from ontotrans.language_models.model import LanguageModel
 from ontotrans.language_models.trie import TrieModel
 
@@ -23,7 +24,8 @@ _OPENERS: dict[bytes, Callable[..., Any]] = {
 }
 
 
-def load_language_model(path: Path) -> LanguageModel:
+def load_language_model(path: Path, arrays: Path | None = None) -> LanguageModel:
+    """`arrays` is the same model from `write_arrays`, which saves reading ARPA without KenLM."""
     start = _start_of(path)
     try:
         from ontotrans.language_models.kenlm_model import KenlmModel
@@ -40,6 +42,8 @@ def load_language_model(path: Path) -> LanguageModel:
         if start == _BINARY_START:
             cause = "this KenLM binary model is cut off, or made by another build of KenLM"
             raise InputError(path, cause) from error
+    if arrays:
+        return TrieModel(read_arrays(arrays))
     # Our reader names the line of a fault. It also takes what KenLM's usual build does not:
     # order 1, orders above 6, and every compression.
     return TrieModel(read_arpa(_lines(path, start), str(path)))

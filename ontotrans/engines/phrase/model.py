@@ -38,13 +38,15 @@ class PhraseModel:
     limits: Limits = field(default_factory=Limits)
 
 
-def load_model(folder: Path, source: str, target: str) -> PhraseModel:
+def load_model(folder: Path, source: str, target: str, arrays: Path | None = None) -> PhraseModel:
+    """`arrays` is where `build_model` left a copy of the language model."""
     if not folder.is_dir():
         cause = "a phrase model is a folder" if folder.exists() else "no such folder"
         raise ModelError(f"{folder}: {cause}; `ontotrans train phrase` makes one")
     try:
-        is_ours = any((folder / name).exists() for name in (DESCRIPTION, SOURCE_WORDS))
-        return (_load_ours if is_ours else _load_from_moses)(folder, source, target)
+        if any((folder / name).exists() for name in (DESCRIPTION, SOURCE_WORDS)):
+            return _load_ours(folder, source, target, arrays)
+        return _load_from_moses(folder, source, target)
     except OSError as error:
         raise ModelError(f"{error.filename or folder}: {error.strerror}") from error
 
@@ -64,7 +66,7 @@ def write_counts(path: Path, counts: Mapping[str, int]) -> None:
     path.write_bytes("".join(f"{word}\t{counts[word]}\n" for word in sorted(counts)).encode())
 
 
-def _load_ours(folder: Path, source: str, target: str) -> PhraseModel:
+def _load_ours(folder: Path, source: str, target: str, arrays: Path | None) -> PhraseModel:
     description = _read_description(folder / DESCRIPTION)
     pair = description["source"], description["target"]
     if list(map(primary_subtag, pair)) != [primary_subtag(source), primary_subtag(target)]:
@@ -73,7 +75,7 @@ def _load_ours(folder: Path, source: str, target: str) -> PhraseModel:
     is_as_written = (folder / TABLE).stat().st_size == description["table_bytes"] > 0
     return PhraseModel(
         PhraseTable.mapped(folder / TABLE) if is_as_written else read_any_table(folder / TABLE)[0],
-        load_language_model(folder / LANGUAGE_MODEL),
+        load_language_model(folder / LANGUAGE_MODEL, arrays),
         LearnedVocabulary(_read_counts(folder / SOURCE_WORDS), language_for(source)),
         LearnedVocabulary(_read_counts(folder / TARGET_WORDS), language_for(target)),
         Weights(**description["weights"]),

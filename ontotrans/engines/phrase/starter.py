@@ -5,34 +5,36 @@ import hashlib
 import json
 import shutil
 import tempfile
+import zlib
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
 from pathlib import Path
 
 from filelock import FileLock
 
 from ontotrans.engines.cache import cache_folder
-from ontotrans.engines.folders import staged_folder
+from ontotrans.engines.folders import clear_leftovers, staged_folder
 from ontotrans.engines.phrase.learning.building import build_model
 from ontotrans.engines.phrase.model import DESCRIPTION, FILES, TABLE, PhraseModel, load_model
 from ontotrans.engines.phrase.search import Limits
 from ontotrans.engines.phrase.table import PhraseTable
 from ontotrans.engines.phrase.weights import LABEL_WEIGHTS
-from ontotrans.errors import ModelError, OntotransError
+from ontotrans.errors import ModelError, OntotransError, OutputError
 from ontotrans.progress import Progress, ignore_progress
 
 Pairs = tuple[tuple[str, str], ...]
 
 # Raise it when the same pairs would give another model, so that cached ones are built again.
-_RECIPE = 1
+_RECIPE = 2
+# A cached model has these files too.
+_ARRAYS, _CHECKSUM = "lm.arrays", "checksum"
 # Each change to a memory gives a new model. Only the last few stay in the cache.
 _MODELS_KEPT = 8
 # What a person approved counts this many times, so that its wording wins over ours.
 _WEIGHT_OF_APPROVED = 3
-# A third of the usual search, which changes chrF on the dev labels by less than 0.1.
-_LIMITS = Limits(beam=10, expansions=40)
+# Less than half the usual search, which changes chrF on each dev set by less than 0.1.
+_LIMITS = Limits(beam=12, expansions=48)
 
 
 @dataclass(frozen=True)
@@ -60,25 +62,19 @@ class Starter:
             # Trouble with the cache costs time and never a run.
             with contextlib.suppress(OSError, OntotransError):
                 return self._cached(pairs, source, target)
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
-            folder = Path(name)
-            build_model(folder, pairs, source, target, (), self.progress)
-            table = PhraseTable((folder / TABLE).read_bytes(), TABLE)
-            return replace(load_model(folder, source, target), table=table)
+        try:
+            with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
+                folder = Path(name)
+                build_model(folder, pairs, source, target, (), self.progress, folder / _ARRAYS)
+                table = PhraseTable((folder / TABLE).read_bytes(), TABLE)
+                return replace(load_model(folder, source, target, folder / _ARRAYS), table=table)
+        except OSError as error:
+            cause = error.strerror or error
+            raise OutputError(f"no temporary folder takes the phrase model: {cause}") from error
 
     def _pairs(self) -> list[tuple[str, str]]:
-        approved = defaultdict(list)
-        for source, target in self.approved:
-            approved[tuple(source.casefold().split())].append(target.casefold())
-
-        def is_overruled(source: str, target: str) -> bool:
-            """Whether it gives a remembered label, or has one inside it, in other words."""
-            words = tuple(source.casefold().split())
-            parts = (words[i:j] for i, j in combinations(range(len(words) + 1), 2))
-            known = (approved[part] for part in parts if part in approved)
-            return any(all(text not in target.casefold() for text in its) for its in known)
-
-        others = (pair for pair in (*self.built_in, *self.lexicon) if not is_overruled(*pair))
+        approved = _Approved(self.approved)
+        others = (p for p in (*self.built_in, *self.lexicon) if not approved.overrule(*p))
         return [*others, *sorted(set(self.approved)) * _WEIGHT_OF_APPROVED]
 
     def _cached(self, pairs: list[tuple[str, str]], source: str, target: str) -> PhraseModel:
@@ -87,13 +83,47 @@ class Starter:
         folder = models / f"v{_RECIPE}-{hashlib.sha256(identity.encode()).hexdigest()[:16]}"
         models.mkdir(parents=True, exist_ok=True)
         with FileLock(models.with_suffix(".lock")):
-            with contextlib.suppress(OntotransError):  # absent or damaged
-                model = load_model(folder, source, target)
-                folder.touch()
-                return model
-            by_age = sorted(models.iterdir(), key=lambda path: -path.stat().st_mtime)
-            for old in (folder, *by_age[_MODELS_KEPT - 1 :]):
-                shutil.rmtree(old, ignore_errors=True)
-            with staged_folder(folder, DESCRIPTION, FILES) as staging:
-                build_model(staging, pairs, source, target, (), self.progress)
-            return load_model(folder, source, target)
+            clear_leftovers(models)
+            if not _is_intact(folder):
+                by_age = sorted(models.iterdir(), key=lambda path: -path.stat().st_mtime)
+                for old in (folder, *by_age[_MODELS_KEPT - 1 :]):
+                    shutil.rmtree(old, ignore_errors=True)
+                with staged_folder(folder, DESCRIPTION, FILES) as new:
+                    build_model(new, pairs, source, target, (), self.progress, new / _ARRAYS)
+                    (new / _CHECKSUM).write_bytes(_checksum(new))
+            folder.touch()
+            return load_model(folder, source, target, folder / _ARRAYS)
+
+
+class _Approved:
+    def __init__(self, pairs: Pairs) -> None:
+        self._targets: dict[tuple[str, ...], list[str]] = defaultdict(list)
+        self._lengths: dict[str, set[int]] = defaultdict(set)  # by the first word
+        for source, target in pairs:
+            if words := tuple(source.casefold().split()):
+                self._targets[words].append(target.casefold())
+                self._lengths[words[0]].add(len(words))
+
+    def overrule(self, source: str, target: str) -> bool:
+        """Whether the pair gives an approved label, or has one inside it, in other words."""
+        if not self._targets:
+            return False
+        words, target = tuple(source.casefold().split()), target.casefold()
+        for start, word in enumerate(words):
+            for length in self._lengths.get(word, ()):
+                wanted = self._targets.get(words[start : start + length])
+                if wanted and all(text not in target for text in wanted):
+                    return True
+        return False
+
+
+def _is_intact(folder: Path) -> bool:
+    """A damaged table would else load, and then fail or mislead on every run."""
+    try:
+        return (folder / _CHECKSUM).read_bytes() == _checksum(folder)
+    except OSError:
+        return False
+
+
+def _checksum(folder: Path) -> bytes:
+    return b" ".join(b"%08x" % zlib.crc32((folder / n).read_bytes()) for n in (*FILES, _ARRAYS))

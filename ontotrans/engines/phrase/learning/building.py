@@ -17,6 +17,7 @@ from ontotrans.engines.phrase.vocabulary import LearnedVocabulary
 from ontotrans.engines.phrase.weights import LABEL_WEIGHTS
 from ontotrans.errors import OntotransError
 from ontotrans.language_models.arpa import write_arpa
+from ontotrans.language_models.arrays import write_arrays
 from ontotrans.language_models.estimation import estimate
 from ontotrans.languages import language_for
 from ontotrans.progress import Progress
@@ -44,8 +45,12 @@ def build_model(
     target_language: str,
     target_text: Iterable[str],
     progress: Progress,
+    arrays: Path | None = None,
 ) -> Built:
-    """Write the model into `folder`. `target_text` is further text for its language model."""
+    """Write the model into `folder`.
+
+    `target_text` is further text for its language model, of which `arrays` gets a copy.
+    """
     progress("Tokenising", 0, 2)
     tokens = _tokenised(source for source, _ in pairs)
     vocabulary = LearnedVocabulary.learn(tokens, language_for(source_language))
@@ -68,9 +73,12 @@ def build_model(
             f"no pair has at most {LONGEST_SENTENCE} words on each side; "
             "split the texts into sentences"
         )
-    write_arpa(estimate(targets, progress=progress), folder / model.LANGUAGE_MODEL)
+    ngrams = estimate(targets, progress=progress)
+    write_arpa(ngrams, folder / model.LANGUAGE_MODEL)
+    if arrays:
+        write_arrays(ngrams, arrays)
     source, target = (Side.of(itertools.compress(side, fits)) for side in (sources, targets))
-    del sources, targets
+    del sources, targets, ngrams
     rows = _write_table(folder / model.TABLE, source, target, progress)
     model.write_description(folder, source_language, target_language, LABEL_WEIGHTS)
     return Built(sum(fits), len(fits) - sum(fits), rows)
