@@ -4,6 +4,17 @@
 class LexiconError(Exception):
     """Bad input, a bad setting or a server that fails."""
 
+    def __init__(self, message: str) -> None:
+        super().__init__(" ".join(message.splitlines()))
+
 
 class DumpError(LexiconError):
     """A dump file is cut off, corrupt, or not what it should be."""
+
+
+class DamagedIndexError(LexiconError):
+    """An index is no longer as it was written."""
+
+
+class DiscardedError(LexiconError):
+    """A file that we made or fetched was damaged. It is deleted, so another attempt can succeed."""

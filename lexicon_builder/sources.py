@@ -1,6 +1,7 @@
 """The three ways to a wiki: dumps and their index, a download, or the API."""
 
 import contextlib
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,14 +9,17 @@ from pathlib import Path
 from lexicon_builder.api.client import ApiClient, is_wikipedia
 from lexicon_builder.api.live_wiki import LiveWiki
 from lexicon_builder.dumps.catalogue import DUMP_SERVER
-from lexicon_builder.dumps.download import download_dumps
-from lexicon_builder.dumps.dump_set import open_dumps
+from lexicon_builder.dumps.download import discard_damaged, download_dumps
+from lexicon_builder.dumps.dump_set import DumpSet, open_dumps
+from lexicon_builder.errors import DamagedIndexError, DiscardedError, DumpError
 from lexicon_builder.index.building import build_index
 from lexicon_builder.index.reading import WikiIndex
 from lexicon_builder.index.schema import FORMAT_VERSION
 from lexicon_builder.progress import Announce, Progress
 from lexicon_builder.wiki.languages import database_name, wiki_code
 from lexicon_builder.wiki.pages import Wiki
+
+_LONGEST_NAME = 40  # of a wiki, which a dump states and a file name takes
 
 
 @dataclass(frozen=True)
@@ -36,15 +40,25 @@ class Dumps:
 
     @contextlib.contextmanager
     def open(self, progress: Progress, announce: Announce) -> Iterator[OpenWiki]:
-        path = self.index
-        if self.files:
-            dumps = open_dumps(self.files)
-            name = f"{dumps.site.name or 'wiki'}-{dumps.fingerprint}-v{FORMAT_VERSION}.sqlite"
-            path = path or self.cache_folder / name.replace("/", "_")
-            build_index(dumps, path, self.jobs, progress, announce)
-        assert path
-        with contextlib.closing(WikiIndex(path)) as index:
-            yield OpenWiki(index, index=path)
+        dumps = open_dumps(self.files) if self.files else None
+        path = self.index or self._cached_index(dumps)
+        try:
+            if dumps:
+                build_index(dumps, path, self.jobs, progress, announce)
+            with contextlib.closing(WikiIndex(path)) as index:
+                yield OpenWiki(index, index=path)
+        except DamagedIndexError as error:
+            if self.index:  # the user's file, which may not even be an index
+                raise
+            with contextlib.suppress(OSError):
+                path.unlink()
+                raise DiscardedError(f"{path}: was damaged, and is deleted") from error
+            raise
+
+    def _cached_index(self, dumps: DumpSet | None) -> Path:
+        assert dumps
+        name = re.sub(r"[^\w-]", "_", dumps.site.name[:_LONGEST_NAME]) or "wiki"
+        return self.cache_folder / f"{name}-{dumps.fingerprint}-v{FORMAT_VERSION}.sqlite"
 
 
 @dataclass(frozen=True)
@@ -63,8 +77,12 @@ class Download:
         server = self.server or DUMP_SERVER
         files = download_dumps(wiki, folder, server, self.contact, progress, announce)
         dumps = Dumps(tuple(files), self.index, self.cache_folder, self.jobs)
-        with dumps.open(progress, announce) as opened:
-            yield opened
+        try:
+            with dumps.open(progress, announce) as opened:
+                yield opened
+        except DumpError:
+            discard_damaged(wiki, folder, server, progress)
+            raise
 
 
 @dataclass(frozen=True)

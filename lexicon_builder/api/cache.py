@@ -21,19 +21,9 @@ class ReplyCache:
     """Without a folder it keeps nothing. A fault here costs requests, and never the run."""
 
     def __init__(self, folder: Path | None, announce: Announce) -> None:
+        self._path, self._announce = folder / FILE_NAME if folder else None, announce
         self._database: sqlite3.Connection | None = None
-        if folder:
-            try:
-                folder.mkdir(parents=True, exist_ok=True)
-                self._database = sqlite3.connect(folder / FILE_NAME, isolation_level=None)
-                self._database.execute(
-                    "CREATE TABLE IF NOT EXISTS reply (key BLOB PRIMARY KEY, time REAL, body BLOB)"
-                )
-                oldest = time.time() - LIFETIME_SECONDS
-                self._database.execute("DELETE FROM reply WHERE time < ?", (oldest,))
-            except (OSError, sqlite3.Error) as error:
-                self.close()
-                announce(f"{folder / FILE_NAME}: replies are not cached: {error}")
+        self._open()
 
     @property
     def is_open(self) -> bool:
@@ -45,18 +35,49 @@ class ReplyCache:
         self._database = None
 
     def get(self, url: str, parameters: Mapping[str, str]) -> Any:
-        if self._database:
-            with contextlib.suppress(sqlite3.Error, zlib.error):
-                query = "SELECT body FROM reply WHERE key = ?"
-                if row := self._database.execute(query, (_key(url, parameters),)).fetchone():
-                    return json.loads(zlib.decompress(row[0]))
+        row = self._execute("SELECT body FROM reply WHERE key = ?", _key(url, parameters))
+        with contextlib.suppress(zlib.error, TypeError):  # absent, or damaged and asked again
+            return json.loads(zlib.decompress(row[0]))
         return None
 
     def put(self, url: str, parameters: Mapping[str, str], reply: object) -> None:
-        if self._database:
-            row = _key(url, parameters), time.time(), zlib.compress(json.dumps(reply).encode())
-            with contextlib.suppress(sqlite3.Error):
-                self._database.execute("REPLACE INTO reply VALUES (?, ?, ?)", row)
+        row = _key(url, parameters), time.time(), zlib.compress(json.dumps(reply).encode())
+        self._execute("REPLACE INTO reply VALUES (?, ?, ?)", *row)
+
+    def _open(self, anew: bool = False) -> None:
+        if not self._path:
+            return
+        try:
+            if anew:
+                self._path.unlink(missing_ok=True)
+                self._announce(f"{self._path}: was damaged, and starts empty")
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            self._database = sqlite3.connect(self._path.absolute(), isolation_level=None)
+            self._database.execute(
+                "CREATE TABLE IF NOT EXISTS reply (key BLOB PRIMARY KEY, time REAL, body BLOB)"
+            )
+            oldest = time.time() - LIFETIME_SECONDS
+            self._database.execute("DELETE FROM reply WHERE time < ?", (oldest,))
+        except (OSError, sqlite3.Error, UnicodeDecodeError) as error:
+            self.close()
+            if _is_damage(error) and not anew:
+                self._open(anew=True)
+            else:
+                self._announce(f"{self._path}: replies are not cached: {error}")
+
+    def _execute(self, statement: str, *values: object) -> Any:
+        try:
+            return self._database and self._database.execute(statement, values).fetchone()
+        except sqlite3.Error as error:
+            if _is_damage(error):
+                self.close()
+                self._open(anew=True)
+            return None
+
+
+def _is_damage(error: Exception) -> bool:
+    """Not a full disk, a lock or a missing right."""
+    return not isinstance(error, OSError | sqlite3.OperationalError)
 
 
 def _key(url: str, parameters: Mapping[str, str]) -> bytes:

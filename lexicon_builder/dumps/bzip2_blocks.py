@@ -5,6 +5,7 @@ header and a trailer, it is a stream that the standard library can read.
 """
 
 import bz2
+from collections.abc import Iterator
 from typing import BinaryIO
 
 _BLOCK_MARK = 0x314159265359
@@ -24,8 +25,8 @@ def ends_whole(file: BinaryIO, size: int) -> bool:
     return bool(marks) and marks[-1] + _MARK_BITS + _CHECKSUM_BITS <= len(ending) * 8
 
 
-def read_blocks(file: BinaryIO, start: int, end: int) -> bytes:
-    """The content of the blocks that start in this range of bytes. Damage is an OSError."""
+def read_blocks(file: BinaryIO, start: int, end: int) -> Iterator[bytes]:
+    """The content of each block that starts in this range of bytes. Damage is an OSError."""
     file.seek(start)
     data = file.read(end - start + _READ_BYTES)
     marks = _marks(data, _BLOCK_MARK)
@@ -33,18 +34,18 @@ def read_blocks(file: BinaryIO, start: int, end: int) -> bytes:
     # Two marks beyond the range are seldom needed, so the second is only read on demand.
     while marks and marks[-1] < limit and (more := _read_on(file, data, marks)):
         data = more
-    content, index = [], 0
+    index = 0
     while index < len(marks) and marks[index] < limit:
         try:
-            content.append(_block(data, marks, index, index + 1))
+            content = _block(data, marks, index, index + 1)
         except OSError:
             # About one large dump in a thousand has the mark's bits by chance, inside a block.
             while len(marks) <= index + 2 and (more := _read_on(file, data, marks)):
                 data = more
-            content.append(_after_chance_mark(file, data, marks, index, start))
-            index += 1 if content[-1] else 0
+            content = _after_chance_mark(file, data, marks, index, start)
+            index += 1 if content else 0
         index += 1
-    return b"".join(content)
+        yield content
 
 
 def _read_on(file: BinaryIO, data: bytes, marks: list[int]) -> bytes | None:

@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import json
 import shutil
+import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -13,7 +14,7 @@ from filelock import FileLock, Timeout
 
 from lexicon_builder import web
 from lexicon_builder.dumps.catalogue import RemoteFile, newest_dump
-from lexicon_builder.errors import LexiconError
+from lexicon_builder.errors import DiscardedError, LexiconError
 from lexicon_builder.progress import Announce, Progress, ignore
 
 # It pins the dump's date, so that a download that spans a new dump does not start again.
@@ -34,7 +35,8 @@ def download_dumps(
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / f"{wiki}.lock", timeout=0), web.new_session(contact) as session:
-            files = _plan(wiki, folder, server, session, announce)
+            files = _saved_plan(wiki, folder, server)
+            files = files or _new_plan(wiki, folder, server, session, announce)
             missing = [file for file in files if _size(folder / file.name) != file.size]
             _announce_size(missing, folder, announce)
             for file in missing:
@@ -46,19 +48,41 @@ def download_dumps(
     return [folder / file.name for file in files]
 
 
-def _plan(
+def discard_damaged(wiki: str, folder: Path, server: str, progress: Progress = ignore) -> None:
+    """Check the downloaded files again. Raises `DiscardedError` if any has changed since."""
+    with contextlib.suppress(OSError):
+        files = _saved_plan(wiki, folder, server)
+        damaged = [f.name for f in files if not _is_sound(folder / f.name, f, progress)]
+        for name in damaged:
+            (folder / name).unlink()
+        if damaged:
+            raise DiscardedError(f"{folder / damaged[0]}: was damaged, and is deleted")
+
+
+def _saved_plan(wiki: str, folder: Path, server: str) -> list[RemoteFile]:
+    with contextlib.suppress(OSError, ValueError, TypeError, KeyError):
+        saved = json.loads((folder / f"{wiki}-{PLAN}").read_bytes())
+        checksum = _plan_checksum(saved["files"])
+        # The first plans had no checksum.
+        if saved["server"] == server and saved.get("checksum", checksum) == checksum:
+            return [RemoteFile(**file) for file in saved["files"]]
+    return []
+
+
+def _new_plan(
     wiki: str, folder: Path, server: str, session: requests.Session, announce: Announce
 ) -> list[RemoteFile]:
-    path = folder / f"{wiki}-{PLAN}"
-    with contextlib.suppress(OSError, ValueError, TypeError, KeyError):
-        saved = json.loads(path.read_bytes())
-        if saved["server"] == server:
-            return [RemoteFile(**file) for file in saved["files"]]
     files = newest_dump(wiki, server, session, announce)
-    temporary = path.with_suffix(".part")
-    temporary.write_text(json.dumps({"server": server, "files": list(map(asdict, files))}))
-    temporary.replace(path)
+    listed = list(map(asdict, files))
+    plan = {"server": server, "files": listed, "checksum": _plan_checksum(listed)}
+    path = folder / f"{wiki}-{PLAN}"
+    path.with_suffix(".part").write_text(json.dumps(plan))
+    path.with_suffix(".part").replace(path)
     return files
+
+
+def _plan_checksum(files: object) -> int:
+    return zlib.crc32(json.dumps(files).encode())
 
 
 def _announce_size(files: Sequence[RemoteFile], folder: Path, announce: Announce) -> None:
@@ -83,18 +107,18 @@ def _download(
     announce: Announce,
 ) -> None:
     partial = _partial(folder, file)
-
-    def report(step: str) -> Callable[[int], None]:
-        return lambda done: progress(f"{step} {file.name} (kB)", done // 1000, file.size // 1000)
+    was_begun = partial.exists()
 
     def attempt() -> None:
-        _fetch_more(file, partial, session, report("Downloading"))
+        _fetch_more(file, partial, session, _reporter("Downloading", file, progress))
 
     # Each part that arrives starts the count of attempts anew.
     while _size(partial) < file.size:
         web.with_retries(attempt, file.url, announce)
-    if _checksum(partial, file.algorithm, report("Checking")) != file.checksum.lower():
+    if not _is_sound(partial, file, progress):
         partial.unlink()
+        if was_begun:
+            raise DiscardedError(f"{partial}: was damaged, and is deleted")
         raise LexiconError(
             f"{file.url}: its {file.algorithm} checksum is wrong, so it was deleted; "
             "run again, or try another --mirror"
@@ -127,13 +151,18 @@ def _fetch_more(
         raise web.TryAgainError("the download broke off")
 
 
-def _checksum(path: Path, algorithm: str, report: Callable[[int], None]) -> str:
-    digest = hashlib.new(algorithm, usedforsecurity=False)
-    with path.open("rb") as file:
-        while chunk := file.read(_CHUNK_BYTES * 16):
+def _is_sound(path: Path, file: RemoteFile, progress: Progress) -> bool:
+    digest = hashlib.new(file.algorithm, usedforsecurity=False)
+    report = _reporter("Checking", file, progress)
+    with path.open("rb") as stored:
+        while chunk := stored.read(_CHUNK_BYTES * 16):
             digest.update(chunk)
-            report(file.tell())
-    return digest.hexdigest()
+            report(stored.tell())
+    return digest.hexdigest() == file.checksum.lower()
+
+
+def _reporter(step: str, file: RemoteFile, progress: Progress) -> Callable[[int], None]:
+    return lambda done: progress(f"{step} {file.name} (kB)", done // 1000, file.size // 1000)
 
 
 def _partial(folder: Path, file: RemoteFile) -> Path:

@@ -17,6 +17,9 @@ from lexicon_builder.errors import DumpError
 # An unfinished index counts in these, so changing them needs a new format version.
 PLAIN_BYTES = 4 << 20
 BZIP2_BYTES = 1 << 19
+# MediaWiki stores 2 MB of text at most, so a longer record is a page's whole history. It is also
+# the most that a piece of bzip2 may unpack to, where real ones give a few MB.
+LONGEST_RECORD_BYTES = 64 << 20
 
 _BZIP2 = b"BZh"
 _OPENERS: dict[bytes, Callable[[BinaryIO], io.BufferedIOBase]] = {
@@ -36,8 +39,20 @@ class Piece:
     def read(self) -> bytes:
         if self.content is not None:
             return self.content
+        content = bytearray()
         with _opened(self.path, self.start) as file:
-            return bzip2_blocks.read_blocks(file, self.start, self.end)
+            for block in bzip2_blocks.read_blocks(file, self.start, self.end):
+                content += block
+                check_length(self.path, self.start, len(content))
+        return bytes(content)
+
+
+def check_length(path: Path, position: int, length: int) -> None:
+    if length > LONGEST_RECORD_BYTES:
+        raise DumpError(
+            f"{path}: near byte {position:,} a page, a line or a compressed piece is over "
+            f"{LONGEST_RECORD_BYTES >> 20} MB; use a pages-articles dump, not one with the history"
+        )
 
 
 def cut_off(path: Path, sign: str) -> DumpError:

@@ -10,6 +10,14 @@ from lexicon_builder.wiki.site import Site
 Rows = defaultdict[str, list[tuple[object, ...]]]
 
 
+def stored_number(written: bytes | int) -> int:
+    """A ValueError unless it is a whole number that the index can hold."""
+    number = int(written)
+    if number.bit_length() > 63:
+        raise ValueError
+    return number
+
+
 class DumpFile(Protocol):
     @property
     def path(self) -> Path: ...

@@ -7,13 +7,14 @@ from functools import cached_property
 from pathlib import Path
 
 from lexicon_builder.dumps.pieces import corrupt, cut_off
-from lexicon_builder.dumps.rows import Rows
+from lexicon_builder.dumps.rows import Rows, stored_number
 from lexicon_builder.errors import DumpError
 from lexicon_builder.wiki.languages import language_of_database
 from lexicon_builder.wiki.site import ARTICLE, CATEGORY, Site
 
 _VALUE = rb"(?:_binary )?'[^'\\]*(?:(?:\\.|'')[^'\\]*)*'|[^,'()]+"
 _INSERT = re.compile(rb"INSERT INTO `\w+` (?:\([^()]*\) )?VALUES ?")
+_OTHER_LINES = (b" ", b"\t", b"`", b")", b"--", b"/*", b"SET ", b"CREATE ", b"ALTER ")
 _ESCAPE = re.compile(rb"\\(.)|''", re.DOTALL)
 _ESCAPED = {b"0": b"\0", b"n": b"\n", b"r": b"\r", b"t": b"\t", b"b": b"\b", b"Z": b"\x1a"}
 _USED_NAMESPACES = (b"%d" % ARTICLE, b"%d" % CATEGORY)
@@ -36,14 +37,14 @@ def _title(value: bytes) -> str:
 def _page(number: bytes, namespace: bytes, title: bytes, is_redirect: bytes) -> Row | None:
     if namespace not in _USED_NAMESPACES:
         return None
-    return int(number), int(namespace), _title(title), "" if int(is_redirect) else None
+    return stored_number(number), int(namespace), _title(title), "" if int(is_redirect) else None
 
 
 def _redirect(
     page: bytes, namespace: bytes, title: bytes, interwiki: bytes = b"''", fragment: bytes = b"''"
 ) -> Row:
     is_article = int(namespace) == ARTICLE and not _text(interwiki)
-    return int(page), _title(title) if is_article else "", bool(_text(fragment))
+    return stored_number(page), _title(title) if is_article else "", bool(_text(fragment))
 
 
 @dataclass(frozen=True)
@@ -59,25 +60,27 @@ _LAYOUTS = (
         "langlinks",
         ("ll_from", "ll_lang", "ll_title"),
         "table_langlink",
-        lambda page, language, title: (int(page), _text(language), _title(title)),
+        lambda page, language, title: (stored_number(page), _text(language), _title(title)),
     ),
     _Layout(
         "categorylinks",
         ("cl_from", "cl_to"),
         "named_membership",
-        lambda page, name: (int(page), _title(name)),
+        lambda page, name: (stored_number(page), _title(name)),
     ),
     _Layout(
         "categorylinks",
         ("cl_from", "cl_target_id"),
         "numbered_membership",
-        lambda page, target: (int(page), int(target)),
+        lambda page, target: (stored_number(page), stored_number(target)),
     ),
     _Layout(
         "linktarget",
         ("lt_id", "lt_namespace", "lt_title"),
         "link_target",
-        lambda number, space, name: (int(number), _title(name)) if int(space) == CATEGORY else None,
+        lambda number, space, name: (
+            (stored_number(number), _title(name)) if int(space) == CATEGORY else None
+        ),
     ),
     _Layout(
         "page", ("page_id", "page_namespace", "page_title", "page_is_redirect"), "table_page", _page
@@ -93,7 +96,7 @@ _LAYOUTS = (
         "page_props",
         ("pp_page", "pp_propname"),
         "page_property",
-        lambda page, name: (int(page), _text(name)) if name in _USED_PROPERTIES else None,
+        lambda page, name: (stored_number(page), _text(name)) if name in _USED_PROPERTIES else None,
     ),
 )
 TABLES = tuple(dict.fromkeys(layout.table for layout in _LAYOUTS))
@@ -147,7 +150,8 @@ class SqlDump:
         for line in data.split(b"\n"):
             if insert := _INSERT.match(line):
                 yield from self._row.findall(line.rstrip(), insert.end())
-            elif line.startswith(b"("):  # MariaDB 10.7 and later write a row on each line
+            elif line.startswith(b"(") or _has_lost_its_start(line):
+                # MariaDB 10.7 and later write a row on each line.
                 yield from self._row.findall(line.rstrip())
 
     @cached_property
@@ -162,10 +166,12 @@ class SqlDump:
 def open_sql(path: Path, start: bytes) -> SqlDump | None:
     """None if it is no SQL dump."""
     header = start.partition(b"INSERT INTO")[0].decode(errors="replace")
-    created = re.search(r"CREATE TABLE (?:IF NOT EXISTS )?`(\w+)` \((.*?)\n\)", header, re.DOTALL)
+    created = re.search(
+        r"CREATE TABLE (?:IF NOT EXISTS )?`(\w{1,64})` \((.*?)\n\)", header, re.DOTALL
+    )
     if not created:
         return None
-    table, columns = created[1], tuple(re.findall(r"^\s*`(\w+)`", created[2], re.MULTILINE))
+    table, columns = created[1], tuple(re.findall(r"^[ \t]*`(\w+)`", created[2], re.MULTILINE))
     if table not in TABLES:
         raise DumpError(f"{path}: the table `{table}` is of no use here: give {', '.join(TABLES)}")
     if not _layout(table, columns):
@@ -175,6 +181,11 @@ def open_sql(path: Path, start: bytes) -> SqlDump | None:
     name = named[1] if named else ""
     site = Site(name, language_of_database(name))
     return SqlDump(path, site, table, columns, disables_keys="DISABLE KEYS" in header)
+
+
+def _has_lost_its_start(line: bytes) -> bool:
+    """It ends as rows do, and is no column's definition, comment or setting."""
+    return line.rstrip().endswith((b");", b"),")) and not line.startswith(_OTHER_LINES)
 
 
 def _layout(table: str, columns: tuple[str, ...]) -> _Layout | None:

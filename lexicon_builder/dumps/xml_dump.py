@@ -9,9 +9,10 @@ from urllib.parse import urlsplit
 from xml.etree import ElementTree
 
 import mwxml
+from mwxml.errors import MalformedXML
 
 from lexicon_builder.dumps.pieces import corrupt, cut_off
-from lexicon_builder.dumps.rows import Rows
+from lexicon_builder.dumps.rows import Rows, stored_number
 from lexicon_builder.errors import DumpError
 from lexicon_builder.wiki import wikitext
 from lexicon_builder.wiki.languages import language_of_database
@@ -20,6 +21,7 @@ from lexicon_builder.wiki.site import ARTICLE, CATEGORY, Site
 _PAGE, _PAGE_END, _DUMP_END = b"<page>", b"</page>", b"</mediawiki>"
 # mwxml fails on an element that it does not know, and spends most of its time on the rest.
 _NEEDED = frozenset({"title", "ns", "id", "redirect", "revision", "text"})
+_SHOWN = 255  # no real title is longer
 
 
 @dataclass(frozen=True)
@@ -42,15 +44,15 @@ class XmlDump:
         except ElementTree.ParseError as error:
             before = b"\n".join(data.split(b"\n", error.position[0])[: error.position[0]])
             if titles := re.findall(rb"<title>([^<]*)<", before):
-                place += f", at the page {titles[-1].decode(errors='replace')!r}"
+                place += f", at the page {titles[-1][:_SHOWN].decode(errors='replace')!r}"
             raise corrupt(self.path, place, str(error).partition(":")[0]) from error
         rows = Rows(list)
         for element in elements:
             try:
                 self._add_page(element, rows)
-            except (ValueError, TypeError, AttributeError) as error:
-                place += f", at the page {element.findtext('title')!r}"
-                raise corrupt(self.path, place, "no valid title, ns or id") from error
+            except (ValueError, TypeError, AttributeError, MalformedXML) as error:
+                place += f", at the page {element.findtext('title', '')[:_SHOWN]!r}"
+                raise corrupt(self.path, place, "no valid title, ns, id or revision") from error
         return rows
 
     def check_end(self, ending: bytes) -> None:
@@ -68,7 +70,7 @@ class XmlDump:
         page = mwxml.Page.from_element(_Needed(element))
         title = rest if namespace == CATEGORY else page.title
         # An export that was written for import needs no ids.
-        number = page.id or -1 - zlib.crc32(page.title.encode())
+        number = stored_number(page.id or -1 - zlib.crc32(page.title.encode()))
         text = ""
         for revision in page:
             text = revision.text or ""
@@ -113,7 +115,7 @@ def open_xml(path: Path, start: bytes) -> XmlDump:
         namespaces = {e.text or "": int(e.get("key", "")) for e in root.iterfind(".//{*}namespace")}
         base = urlsplit(root.findtext(".//{*}base") or "")
     except (ElementTree.ParseError, ValueError, LookupError) as error:
-        raise corrupt(path, "in <siteinfo>", error) from error
+        raise corrupt(path, "in <siteinfo>", str(error)[:_SHOWN]) from error
     name = root.findtext(".//{*}dbname") or ""
     if not name and (host := re.fullmatch(r"([a-z-]+)\.wikipedia\.org", base.netloc)):
         name = host[1].replace("-", "_") + "wiki"

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import shutil
 import sqlite3
 import time
@@ -12,22 +13,21 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from lexicon_builder.dumps.dump_set import DumpSet
-from lexicon_builder.dumps.pieces import corrupt, pieces
+from lexicon_builder.dumps.pieces import check_length, pieces
 from lexicon_builder.dumps.rows import DumpFile, Rows
 from lexicon_builder.dumps.workers import ENDING_BYTES, Workers, start_workers, usable_cores
-from lexicon_builder.errors import DumpError, LexiconError
+from lexicon_builder.errors import DiscardedError, DumpError, LexiconError
 from lexicon_builder.index import schema
-from lexicon_builder.index.reading import WikiIndex
+from lexicon_builder.index.reading import WikiIndex, unfinished_folder
 from lexicon_builder.progress import Announce, Progress, ignore
 from lexicon_builder.wiki.conventions import conventions_for
 
 SECONDS_BETWEEN_SAVES = 5.0
-# MediaWiki stores 2 MB of text at most, so a longer record is a page's whole history.
-_LONGEST_RECORD_BYTES = 64 << 20
 # Starting processes takes longer than reading this much.
 _BYTES_FOR_ONE_CORE = 1 << 20
 # One process writes the rows, and cannot keep up with more readers than this.
 _MOST_JOBS = 32
+_INDEX, _STAGING, _STAMP = "index.sqlite", "staging.sqlite", "dumps.txt"
 
 
 @dataclass
@@ -50,25 +50,38 @@ def build_index(
     announce: Announce = ignore,
 ) -> None:
     """Do nothing if `path` is the index of these dumps already. Never replace another file."""
-    if path.exists():
-        with contextlib.closing(WikiIndex(path)) as index:
-            if index.fingerprint == dumps.fingerprint:
-                return
-        raise LexiconError(f"{path}: is the index of other dumps; delete it or name another file")
+    if _is_built(path, dumps):
+        # A run may have been killed just before it could do this.
+        shutil.rmtree(unfinished_folder(path), ignore_errors=True)
+        return
     size = sum(file.path.stat().st_size for file in dumps.files)
     jobs = jobs or (min(usable_cores(), _MOST_JOBS) if size > _BYTES_FOR_ONE_CORE else 1)
     with _work_folder(path) as folder:
-        with contextlib.closing(_connect(folder, dumps, announce)) as database:
+        if _is_built(path, dumps):  # by a run that had the lock until now
+            return
+        with contextlib.closing(sqlite3.connect(_prepared(folder, dumps, announce))) as database:
+            _set_up(database, folder, dumps)
             with start_workers(jobs) as workers:
                 _read_files(database, dumps, workers, size, progress)
             _check_rows(database, dumps)
-            _finish(database, dumps, progress)
-        (folder / "index.sqlite").replace(path)
+            _finish(database, folder, dumps, progress)
+        (folder / _INDEX).replace(path)
+
+
+def _is_built(path: Path, dumps: DumpSet) -> bool:
+    if not path.exists():
+        return False
+    with contextlib.closing(WikiIndex(path)) as index:
+        if index.fingerprint != dumps.fingerprint:
+            raise LexiconError(
+                f"{path}: is the index of other dumps; delete it or name another file"
+            )
+    return True
 
 
 @contextlib.contextmanager
 def _work_folder(path: Path) -> Iterator[Path]:
-    folder = path.with_name(path.name + ".partial")
+    folder = unfinished_folder(path).absolute()  # SQLite would take "file:a" for an address
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / "lock", timeout=0):
@@ -83,27 +96,34 @@ def _work_folder(path: Path) -> Iterator[Path]:
         cause = getattr(error, "strerror", None) or error
         raise LexiconError(f"{path}: cannot be written: {cause}") from error
     except sqlite3.DatabaseError as error:
-        raise LexiconError(f"{folder}: is damaged ({error}); delete it and run again") from error
+        shutil.rmtree(folder, ignore_errors=True)
+        raise DiscardedError(f"{folder}: was damaged ({error}), and is deleted") from error
     shutil.rmtree(folder, ignore_errors=True)
 
 
-def _connect(folder: Path, dumps: DumpSet, announce: Announce) -> sqlite3.Connection:
-    stamp = folder / "dumps.txt"
-    wanted = f"{schema.FORMAT_VERSION} {dumps.fingerprint}"
-    resumes = (folder / "index.sqlite").exists() and stamp.exists() and stamp.read_text() == wanted
-    if resumes:
+def _prepared(folder: Path, dumps: DumpSet, announce: Announce) -> Path:
+    """The unfinished index. What was left by other dumps, or has lost a part, is deleted."""
+    stamp, parts = folder / _STAMP, (folder / _INDEX, folder / _STAGING)
+    has_parts = all(part.exists() and part.stat().st_size for part in (stamp, *parts))
+    if has_parts and stamp.read_bytes() == _stamp(dumps):
         announce(f"Going on with the unfinished index in {folder}")
     else:
         for file in [stamp, *folder.glob("*.sqlite*")]:
             file.unlink(missing_ok=True)
-    database = sqlite3.connect(folder / "index.sqlite")
-    database.execute("ATTACH ? AS staging", (str(folder / "staging.sqlite"),))
+    return folder / _INDEX
+
+
+def _set_up(database: sqlite3.Connection, folder: Path, dumps: DumpSet) -> None:
+    database.execute("ATTACH ? AS staging", (os.fsencode(folder / _STAGING),))
     for name in ("main", "staging"):
         database.execute(f"PRAGMA {name}.cache_size = -16384")  # KiB
-    if not resumes:
+    if not (folder / _STAMP).exists():
         database.executescript(f"BEGIN; {schema.TABLES} COMMIT;")
-        stamp.write_text(wanted)
-    return database
+        (folder / _STAMP).write_bytes(_stamp(dumps))
+
+
+def _stamp(dumps: DumpSet) -> bytes:
+    return f"{schema.FORMAT_VERSION} {dumps.fingerprint}".encode()
 
 
 def _read_files(
@@ -132,13 +152,11 @@ def _read_file(
         return
     for piece in workers.read(file, pieces(file.path, reading.pieces)):
         reading.carry += piece.head
+        check_length(file.path, piece.start, len(reading.carry))
         if piece.rows is not None:
             _insert(database, file.rows(reading.carry, piece.start))
             _insert(database, piece.rows)
             reading.carry = piece.tail
-        elif len(reading.carry) > _LONGEST_RECORD_BYTES:
-            cause = "a record of over 64 MB (use a pages-articles dump, not one with the history)"
-            raise corrupt(file.path, f"near byte {piece.start:,}", cause)
         reading.ending = (reading.ending + piece.ending)[-ENDING_BYTES:]
         reading.pieces, reading.position = reading.pieces + 1, piece.end
         yield
@@ -174,10 +192,10 @@ def _check_rows(database: sqlite3.Connection, dumps: DumpSet) -> None:
         )
 
 
-def _finish(database: sqlite3.Connection, dumps: DumpSet, progress: Progress) -> None:
+def _finish(database: sqlite3.Connection, folder: Path, dumps: DumpSet, progress: Progress) -> None:
     values = {"hidden": conventions_for(dumps.site.language).hidden_categories}
     finished = {number for (number,) in database.execute("SELECT number FROM finished_step")}
-    with _sorting_beside(database):
+    with _sorting_in(folder, database):
         for number, step in enumerate(schema.FINISHING_STEPS):
             if number not in finished:
                 with database:
@@ -204,11 +222,11 @@ def _finish(database: sqlite3.Connection, dumps: DumpSet, progress: Progress) ->
 
 
 @contextlib.contextmanager
-def _sorting_beside(database: sqlite3.Connection) -> Iterator[None]:
+def _sorting_in(folder: Path, database: sqlite3.Connection) -> Iterator[None]:
     """Sorts spill gigabytes, and the system's temporary folder is often small or in memory."""
-    file = Path(database.execute("PRAGMA database_list").fetchone()[2])
-    quoted = str(file.parent).replace("'", "''")
-    database.execute(f"PRAGMA temp_store_directory = '{quoted}'")
+    quoted = str(folder).replace("'", "''")  # a pragma takes no parameter
+    with contextlib.suppress(UnicodeEncodeError):
+        database.execute(f"PRAGMA temp_store_directory = '{quoted}'")
     try:
         yield
     finally:

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
-from lexicon_builder.errors import LexiconError
+from lexicon_builder.errors import DamagedIndexError, LexiconError
 from lexicon_builder.index.schema import APPLICATION_ID, FORMAT_VERSION
 from lexicon_builder.wiki.languages import link_codes
 from lexicon_builder.wiki.pages import Members, Page
@@ -19,12 +19,15 @@ _WANTED_PAGES = "json_each(?) CROSS JOIN page ON page.title = value AND namespac
 _LANGUAGES_SHOWN = 8
 
 
+def unfinished_folder(index: Path) -> Path:
+    return index.with_name(index.name + ".partial")
+
+
 class WikiIndex:
     def __init__(self, path: Path) -> None:
         self._path = path
         if not path.is_file():
-            is_begun = path.with_name(path.name + ".partial").is_dir()
-            cause = "is unfinished" if is_begun else "does not exist"
+            cause = "is unfinished" if unfinished_folder(path).is_dir() else "does not exist"
             raise LexiconError(f"{path}: the index {cause}; add --dump or --download to build it")
         try:
             self._database = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
@@ -33,12 +36,15 @@ class WikiIndex:
         try:
             self._check_format()
             meta = {key: json.loads(value) for key, value in self._rows("SELECT * FROM meta")}
+            self.site = Site(**meta["site"])
+            self.fingerprint: str = meta["fingerprint"]
+            self._languages: dict[str, int] = meta["languages"]
         except LexiconError:
             self.close()
             raise
-        self.site = Site(**meta["site"])
-        self.fingerprint: str = meta["fingerprint"]
-        self._languages: dict[str, int] = meta["languages"]
+        except (ValueError, KeyError, TypeError) as error:
+            self.close()
+            raise self._damaged(error) from error
 
     def close(self) -> None:
         self._database.close()
@@ -66,7 +72,7 @@ class WikiIndex:
                 title: link_titles(zlib.decompress(targets).decode().split("|"), self.site)
                 for title, targets in self._for(query, titles)
             }
-        except zlib.error as error:
+        except (zlib.error, TypeError) as error:
             raise self._damaged(error) from error
 
     def members(self, category: str, most: int | None = None) -> Members | None:
@@ -114,7 +120,9 @@ class WikiIndex:
         with self._path.open("rb") as file:
             header = file.read(72)
         if header[:6] != b"SQLite" or int.from_bytes(header[68:], "big") != APPLICATION_ID:
-            raise LexiconError(f"{self._path}: is no Wikipedia index; a dump goes after --dump")
+            raise DamagedIndexError(
+                f"{self._path}: is no Wikipedia index; a dump goes after --dump"
+            )
         if (version := int.from_bytes(header[60:64], "big")) > FORMAT_VERSION:
             raise LexiconError(
                 f"{self._path}: has format version {version}, and this release reads up to "
@@ -127,8 +135,10 @@ class WikiIndex:
     def _rows(self, query: str, *values: str | int) -> Iterator[Any]:
         try:
             yield from self._database.execute(query, values)
-        except sqlite3.DatabaseError as error:
+        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
             raise self._damaged(error) from error
 
     def _damaged(self, error: Exception) -> LexiconError:
-        return LexiconError(f"{self._path}: the index is damaged ({error}); delete and rebuild it")
+        return DamagedIndexError(
+            f"{self._path}: the index is damaged ({error}); delete and rebuild it"
+        )

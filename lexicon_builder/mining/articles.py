@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from lexicon_builder.wiki.conventions import conventions_for
 from lexicon_builder.wiki.pages import Members, Page, Wiki
+from lexicon_builder.wiki.site import is_plain_text
 
 LONGEST_REDIRECT_CHAIN = 5
 
 
 class Articles:
-    """Maintenance categories appear in no answer."""
+    """Maintenance categories, and titles that are no plain text, appear in no answer."""
 
     def __init__(self, wiki: Wiki) -> None:
         self.wiki = wiki
@@ -56,7 +57,11 @@ class Articles:
         for _ in range(LONGEST_REDIRECT_CHAIN):
             if reached:
                 found = self.wiki.redirects_to(reached)
-                reached = {s: reached[target] for target, own in found.items() for s in own}
+                reached = {
+                    source: reached[target]
+                    for target, own in found.items()
+                    for source in filter(is_plain_text, own)
+                }
                 for source, title in sorted(reached.items()):
                     self._synonyms[title] += (source,)
         return {title: self._synonyms[title] for title in titles}
@@ -69,7 +74,7 @@ class Articles:
     def _fetch(self, titles: set[str]) -> None:
         if new := titles - self._pages.keys():
             self._pages |= dict.fromkeys(new)
-            for title, page in self.wiki.pages(new).items():
+            for title, page in self.wiki.pages(set(filter(is_plain_text, new))).items():
                 is_disambiguation = (
                     page.is_disambiguation
                     or title.endswith(" (disambiguation)")
@@ -82,4 +87,5 @@ class Articles:
                 )
 
     def _topical(self, categories: Iterable[str]) -> tuple[str, ...]:
-        return tuple(name for name in categories if not self.conventions.is_maintenance(name))
+        names = filter(is_plain_text, categories)
+        return tuple(name for name in names if not self.conventions.is_maintenance(name))

@@ -9,7 +9,7 @@ from lexicon_builder.mining.matching import is_in_language
 from lexicon_builder.mining.settings import Settings
 from lexicon_builder.mining.wording import words
 from lexicon_builder.wiki.pages import Page
-from lexicon_builder.wiki.site import without_qualifier
+from lexicon_builder.wiki.site import is_plain_text, without_qualifier
 
 Origin = Literal["title", "redirect", "disambiguation"]
 
@@ -69,7 +69,7 @@ def _names(titles: list[str], language: str, articles: Articles) -> dict[str, st
     return {
         title: name
         for title, name in links.items()
-        if name and "#" not in name and not name.startswith(_NO_ARTICLES)
+        if name and is_plain_text(name) and "#" not in name and not name.startswith(_NO_ARTICLES)
     }
 
 

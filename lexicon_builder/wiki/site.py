@@ -28,8 +28,10 @@ _CANONICAL_NAMESPACES = {
     "category": CATEGORY,
 }
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e]")
-_ENTITY = re.compile(r"&#?\w+;")
-_ILLEGAL = re.compile(r"[<>\[\]|{}\x00-\x1f\x7f\ufffd]")
+_ENTITY = re.compile(r"&#?\w{1,32};")
+# The bar parts the titles of an API request, and the others are no text to XML or a terminal.
+_UNSAFE = re.compile(r"[|\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
+_ILLEGAL = re.compile(rf"[<>\[\]{{}}\ufffd]|{_UNSAFE.pattern}")
 _QUALIFIER = re.compile(r"\s+\([^()]*\)$|（[^（）]*）$")
 _LONGEST_TITLE_BYTES = 255
 
@@ -74,6 +76,11 @@ class Site:
     def url(self, title: str) -> str | None:
         is_web = self.article_url.startswith(("http://", "https://"))
         return self.article_url + quote(title.replace(" ", "_")) if is_web else None
+
+
+def is_plain_text(title: str) -> bool:
+    """True of every title of a sound wiki. A damaged table or an odd server may give others."""
+    return not _UNSAFE.search(title)
 
 
 def plain_title(written: str) -> str:

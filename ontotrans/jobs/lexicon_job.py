@@ -1,17 +1,18 @@
 """Build a lexicon for an ontology, and write it with its report."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from lexicon_builder.errors import LexiconError
+from lexicon_builder.errors import DiscardedError, LexiconError
 from lexicon_builder.mining.lexicon import Lexicon, build_lexicon
 from lexicon_builder.mining.settings import Settings
 from lexicon_builder.mining.wording import Wording
+from lexicon_builder.progress import Announce
 from lexicon_builder.reporting.graphml import graphml
 from lexicon_builder.reporting.html_report import Coverage, html_report
-from lexicon_builder.sources import Source
+from lexicon_builder.sources import OpenWiki, Source
 from ontotrans.errors import OntotransError, OutputError
 from ontotrans.files.compression import compress_for, plain_name
 from ontotrans.files.reading import STANDARD_STREAM
@@ -29,6 +30,9 @@ from ontotrans.terms.matching import TermIndex
 from ontotrans.translation.segments import split_label
 
 _COMMONEST_TERMS = 15
+# One more than can be found damaged in turn: a download, the files, an unfinished index, an index.
+_MOST_ATTEMPTS = 5
+_FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 @dataclass(frozen=True)
@@ -56,19 +60,15 @@ class LexiconJob:
     graph: Path | None = None
     inputs: Sequence[Path] = ()  # no output may take their place
 
-    def run(self, progress: Progress, announce: Callable[[str], None]) -> LexiconSummary:
+    def run(self, progress: Progress, announce: Announce) -> LexiconSummary:
         self._check_outputs()
         labels = source_labels(self.ontology, self.reading) if self.ontology else []
         settings = replace(self.settings, wording=wording_for(self.settings.source))
-        try:
-            with self.source.open(progress, announce) as opened:
-                lexicon = build_lexicon(labels, opened.wiki, settings)
-        except LexiconError as error:
-            raise OntotransError(str(error)) from error
+        lexicon, opened = self._mined(labels, settings, progress, announce)
         coverage = label_coverage(labels, lexicon) if labels else None
         files = {self.output: _term_file(lexicon).encode()}
         if self.report:
-            files[self.report] = html_report(lexicon, coverage).encode()
+            files[self.report] = html_report(lexicon, coverage).encode(errors="replace")
         if self.graph:
             files[self.graph] = graphml(lexicon.graph)
         write_files({path: compress_for(path, data) for path, data in files.items()})
@@ -89,6 +89,20 @@ class LexiconJob:
             files=tuple(files),
             notices=tuple(notices),
         )
+
+    def _mined(
+        self, labels: Sequence[str], settings: Settings, progress: Progress, announce: Announce
+    ) -> tuple[Lexicon, OpenWiki]:
+        attempts_left = _MOST_ATTEMPTS
+        while True:
+            attempts_left -= 1
+            try:
+                with self.source.open(progress, announce) as opened:
+                    return build_lexicon(labels, opened.wiki, settings), opened
+            except LexiconError as error:
+                if not isinstance(error, DiscardedError) or not attempts_left:
+                    raise OntotransError(str(error)) from error
+                announce(str(error))
 
     def _check_outputs(self) -> None:
         if plain_name(self.output.name).suffix.lower() in (".csv", ".xlsx", ".tbx", ".tmx"):
@@ -137,4 +151,9 @@ def _term_file(lexicon: Lexicon) -> str:
         (e.source, e.target, f"{e.score:.3f}", e.article, "|".join(e.categories), e.origin)
         for e in lexicon.entries
     ]
-    return "".join("\t".join(quote(cell, "\t") for cell in row) + "\n" for row in rows)
+    return "".join("\t".join(map(_cell, row)) + "\n" for row in rows)
+
+
+def _cell(text: str) -> str:
+    """A space keeps a spreadsheet from running a title as a formula, and our readers drop it."""
+    return quote(" " + text if text.startswith(_FORMULA_STARTS) else text, "\t")

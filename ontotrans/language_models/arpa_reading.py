@@ -15,7 +15,8 @@ from ontotrans.language_models.ngrams import Level, Ngrams
 # What KenLM gives to unknown words when the file has no <unk>.
 _UNKNOWN_WORD_SCORE = -100.0
 _UNKNOWN_SPELLINGS = (b"<unk>", b"<UNK>")
-_COUNT = re.compile(rb"ngram\s+(\d+)\s*=\s*(\d+)")
+_BYTES_SHOWN = 60
+_COUNT = re.compile(rb"ngram\s+(\d{1,9})\s*=\s*(\d{1,18})")
 
 
 def read_arpa(lines: Iterable[bytes], name: str) -> Ngrams:
@@ -100,7 +101,7 @@ class _Reader:
                 backoffs.append(float(fields[-1]) if len(fields) > length + 1 else 0)
                 probabilities.append(float(fields[0]))
             except KeyError as error:
-                word = error.args[0].decode(errors="replace")
+                word = error.args[0][:_BYTES_SHOWN].decode(errors="replace")
                 raise self._error(f'"{word}" is not among the 1-grams') from error
             except ValueError as error:
                 cause = f"expected a log probability, a {length}-gram and perhaps a back-off"

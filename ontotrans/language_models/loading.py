@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ontotrans.errors import InputError
+from ontotrans.files.limits import MAX_LINE_BYTES, check_line_size
 from ontotrans.language_models.arpa_reading import read_arpa, read_arpa_words
 from ontotrans.language_models.arrays import read_arrays
 from ontotrans.language_models.model import LanguageModel
@@ -75,8 +76,9 @@ def _lines(path: Path, start: bytes) -> Iterator[bytes]:
     count = 0
     try:
         with opener(path, "rb") as file:
-            for line in file:
+            while line := file.readline(MAX_LINE_BYTES + 1):
                 count += 1
+                check_line_size(len(line), str(path), count)
                 yield line
     except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         raise InputError(path, f"the file is damaged or cut off ({error})", count + 1) from error

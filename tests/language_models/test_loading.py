@@ -1,6 +1,7 @@
 import bz2
 import gzip
 import lzma
+import math
 import random
 import re
 from pathlib import Path
@@ -10,10 +11,12 @@ import pytest
 from ontotrans.errors import InputError
 from ontotrans.language_models.arpa import write_arpa
 from ontotrans.language_models.arpa_reading import read_arpa
+from ontotrans.language_models.arrays import write_arrays
 from ontotrans.language_models.estimation import estimate
 from ontotrans.language_models.loading import load_language_model, read_vocabulary
 from ontotrans.language_models.model import word_scores
 from ontotrans.language_models.trie import TrieModel
+from tests.damage import damaged_copies
 
 # `train lm --order 3` on four labels. KenLM's `build_binary` made the other two files of that name.
 INCOME = Path(__file__).with_name("income.arpa")
@@ -166,3 +169,31 @@ def test_binary_models_load_through_kenlm(write, suffix):
 def test_a_binary_model_says_that_it_needs_kenlm():
     with pytest.raises(InputError, match="needs kenlm"):
         load_language_model(INCOME.with_suffix(".trie"))
+
+
+@pytest.mark.usefixtures("either_reader")
+def test_a_file_damaged_anyhow_gives_scores_or_an_error(write):
+    refused = 0
+    for copy in damaged_copies(ARPA, 500, [b"\\end\\", b"<unk>", b"<UNK>", b"ngram 4=0\n"]):
+        try:
+            scores = word_scores(load_language_model(write("bad", copy)), LABEL)
+            assert not any(map(math.isnan, scores))
+        except InputError as error:
+            assert error.file.endswith("bad")
+            refused += 1
+    assert 0 < refused < 500
+
+
+@pytest.mark.usefixtures("either_reader")
+def test_an_endless_line_is_refused(write):
+    endless = gzip.compress(b"\\data\\\n") + gzip.compress(b"x" * 10**7) * 500
+    with pytest.raises(InputError, match="bad:2: this line is longer than the limit"):
+        load_language_model(write("bad", endless))
+
+
+@pytest.mark.usefixtures("without_kenlm")
+def test_stored_arrays_stand_in_for_the_arpa_file(tmp_path):
+    ngrams = estimate(sentences([*WORDS, "Überschuss"], 50, 4))
+    write_arrays(ngrams, tmp_path / "arrays")
+    loaded = load_language_model(INCOME, tmp_path / "arrays")
+    assert word_scores(loaded, LABEL) == word_scores(TrieModel(ngrams), LABEL)

@@ -136,12 +136,13 @@ def test_only_good_and_fresh_replies_come_from_the_cache(client_of, tmp_path, mo
     assert len(requests) == 3
 
 
-def test_a_damaged_cache_is_only_a_notice(client_of, write, tmp_path):
+def test_a_damaged_cache_starts_again(client_of, write, tmp_path):
     write(cache.FILE_NAME, "not a database" * 99)
     notices = []
     client, _ = client_of(GOOD, cache_folder=tmp_path, announce=notices.append)
-    assert list(client.query({})) == [GOOD["query"]]
-    assert "replies are not cached" in notices[0]
+    assert [*client.query({}), *client.query({})] == [GOOD["query"]] * 2
+    assert (client.requests, client.cached_replies) == (1, 1)
+    assert "was damaged, and starts empty" in notices[0]
 
 
 def test_a_recorded_continuation_of_wikipedia_is_followed(shared_data, client_of):

@@ -100,7 +100,7 @@ BLOCKS = bz2.compress(NOISE, 1) + bz2.compress(b"and a second stream")
 def test_any_ranges_of_a_bzip2_file_add_up_to_its_content(cuts):
     cuts = [0, *sorted(cuts), len(BLOCKS)]
     ranges = itertools.pairwise(cuts)
-    parts = [bzip2_blocks.read_blocks(io.BytesIO(BLOCKS), *span) for span in ranges]
+    parts = [b"".join(bzip2_blocks.read_blocks(io.BytesIO(BLOCKS), *span)) for span in ranges]
     assert b"".join(parts) == NOISE + b"and a second stream"
 
 
@@ -114,7 +114,7 @@ def test_a_block_mark_by_chance_loses_nothing(cut, monkeypatch):
 
     monkeypatch.setattr(bzip2_blocks, "_marks", marks)
     spans = (0, cut), (cut, len(BLOCKS))
-    parts = [bzip2_blocks.read_blocks(io.BytesIO(BLOCKS), *span) for span in spans]
+    parts = [b"".join(bzip2_blocks.read_blocks(io.BytesIO(BLOCKS), *span)) for span in spans]
     assert b"".join(parts) == NOISE + b"and a second stream"
 
 

@@ -15,6 +15,8 @@ from ontotrans.tokenising.tokens import JOIN
 _WALLS = frozenset([*",;:.!?()[]-–/", "&#91;", "&#93;"])
 # Many derivations give the same text. So many are looked at for each text that is wanted.
 _DERIVATIONS_PER_TEXT = 10
+# Far beyond any sentence. The table of future costs grows with the square of this.
+_MOST_TOKENS = 400
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,10 +31,10 @@ class Decoder:
         self._options, self._fluency = Options(model), Fluency(model.language_model)
 
     def decode(self, text: MarkedText, count: int = 1) -> list[Decoded]:
-        """Up to `count` different translations, best first."""
+        """Up to `count` different translations, best first. An overlong text gets none."""
         model = self._model
         tokens = model.source.read(text.text)
-        if not tokens:
+        if not 0 < len(tokens) <= _MOST_TOKENS:
             return []
         walls = [n for n, token in enumerate(tokens) if token.word.strip(JOIN) in _WALLS]
         options = self._options.of(text, tokens)

@@ -17,7 +17,7 @@ _TAG = re.compile(
 )
 # A "<" before a space or a digit, as in "< 1 year", is text.
 _TAG_START = re.compile(r"</?[^\W\d]")
-_ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);")
+_ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|#\d{1,20}|#x[\da-fA-F]{1,20});")
 _ALTERNATIVE = "||"
 
 

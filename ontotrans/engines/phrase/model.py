@@ -1,7 +1,6 @@
 """A phrase model, and the folder that holds it. `docs/phrase-engine.md` describes the files."""
 
 import json
-import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
@@ -26,6 +25,8 @@ SOURCE_WORDS, TARGET_WORDS = "source-words.tsv", "target-words.tsv"
 FILES = (DESCRIPTION, TABLE, LANGUAGE_MODEL, SOURCE_WORDS, TARGET_WORDS)
 
 _LANGUAGE_MODEL_SUFFIXES = {".arpa", ".lm", ".blm", ".binlm", ".klm"}
+# Beyond these a number is damage, and would overflow.
+_LARGEST_WEIGHT, _MOST_DIGITS = 1e6, 18
 
 
 @dataclass(frozen=True)
@@ -103,7 +104,7 @@ def _load_from_moses(folder: Path, source: str, target: str) -> PhraseModel:
 def _read_description(path: Path) -> dict[str, Any]:
     try:
         description = json.loads(path.read_bytes())
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         cause, line = getattr(error, "msg", error), getattr(error, "lineno", None)
         raise InputError(path, f"this is not JSON: {cause}", line) from error
     version = description.get("format_version") if isinstance(description, dict) else None
@@ -118,8 +119,8 @@ def _read_description(path: Path) -> dict[str, Any]:
     for name, value in description["weights"].items():
         if name not in (known.name for known in fields(Weights)):
             raise InputError(path, f'there is no weight "{name}"')
-        if not isinstance(value, int | float) or not math.isfinite(value):
-            raise InputError(path, f'the weight "{name}" is not a number')
+        if not isinstance(value, int | float) or not abs(value) <= _LARGEST_WEIGHT:
+            raise InputError(path, f'the weight "{name}" is not a number up to a million')
     return dict(description)
 
 
@@ -127,7 +128,7 @@ def _read_counts(path: Path) -> dict[str, int]:
     counts = {}
     for number, line in enumerate(path.read_bytes().splitlines(), 1):
         word, _, count = line.partition(b"\t")
-        if not count.isdigit() or not int(count):
+        if not count.isdigit() or len(count) > _MOST_DIGITS or not int(count):
             raise InputError(path, "expected a word, a tab and a count above 0", number)
         counts[word.decode(errors="replace")] = int(count)
     return counts

@@ -4,22 +4,20 @@ The lines are sorted, so a lookup is a binary search in the text itself. A table
 mapped into memory, and opens at once whatever its size.
 """
 
-import bz2
-import gzip
-import lzma
 import math
 import mmap
-import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
 from ontotrans.errors import InputError
+from ontotrans.files.reading import read_input
 
 _SEPARATOR = " |||"
 _SCORES = 4
 _OLD_PHRASE_PENALTY = 2.718  # a fifth score, the same in every row, that Moses wrote until 2013
 _LOWEST_LOGARITHM = -100.0  # for a score of 0, as in Moses
-_DECOMPRESSORS = {b"\x1f\x8b": gzip.decompress, b"BZh": bz2.decompress, b"\xfd7zX": lzma.decompress}
+_LEAST_COUNT = 1e-6  # counts may be fractions, and we divide by them
+_CHARACTERS_SHOWN = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +47,8 @@ class PhraseTable:
         while self._text[start : start + len(prefix)] == prefix:
             end = self._text.find(b"\n", start)
             try:
+                if end < 0:
+                    raise ValueError("the last row is cut off")
                 rows.append(_parse(self._text[start:end].decode())[1])
             except ValueError as error:
                 line = self._text[:start].count(b"\n") + 1
@@ -82,7 +82,7 @@ def log_score(probability: float) -> float:
 def read_any_table(path: Path) -> tuple[PhraseTable, set[str], set[str]]:
     """A table in any order and compression, checked whole, with its source and target words."""
     lines, sources, targets = [], set[str](), set[str]()
-    for number, data in enumerate(_decompressed(path).splitlines(), 1):
+    for number, data in enumerate(read_input(path).data.splitlines(), 1):
         try:
             line = data.decode("utf-8-sig")
         except UnicodeDecodeError:
@@ -101,21 +101,13 @@ def read_any_table(path: Path) -> tuple[PhraseTable, set[str], set[str]]:
     return PhraseTable(b"".join(lines), str(path)), sources, targets
 
 
-def _decompressed(path: Path) -> bytes:
-    data = path.read_bytes()
-    try:
-        return next(
-            (f(data) for magic, f in _DECOMPRESSORS.items() if data.startswith(magic)), data
-        )
-    except (OSError, EOFError, ValueError, zlib.error, lzma.LZMAError) as error:
-        raise InputError(path, f"the compressed file is damaged or cut off ({error})") from error
-
-
 def _parse(line: str) -> tuple[list[str], Row]:
     fields = line.split(_SEPARATOR)
-    if len(fields) < 3 or not fields[0].strip() or not fields[1].strip():
+    if len(fields) < 3 or not fields[0].strip(" ") or not fields[1].strip(" "):
         raise ValueError("expected 'source ||| target ||| scores'")
     source, target = fields[0].split(" "), tuple(fields[1].strip(" ").split(" "))
+    if "" in target:
+        raise ValueError("expected one space between two words")
     scores = _numbers(fields[2], "scores")
     if len(scores) == _SCORES + 1 and abs(scores[-1] - _OLD_PHRASE_PENALTY) < 0.001:
         scores.pop()
@@ -128,9 +120,9 @@ def _parse(line: str) -> tuple[list[str], Row]:
             pairs = (link.split("-") for link in fields[3].split())
             links = tuple((int(own), int(other)) for own, other in pairs)
         except ValueError:
-            raise ValueError(f"expected links such as 0-1, not '{fields[3].strip()}'") from None
+            raise ValueError(f"expected links such as 0-1, not {_shown(fields[3])}") from None
     counts = _numbers(fields[4], "counts") if len(fields) > 4 else []
-    if len(counts) < 3 or not all(counts):
+    if len(counts) < 3 or min(counts) < _LEAST_COUNT:
         return source, Row(target, logarithms, links)
     return source, Row(target, logarithms, links, counts[2], counts[1])
 
@@ -142,4 +134,8 @@ def _numbers(field: str, what: str) -> list[float]:
             return numbers
     except ValueError:
         pass
-    raise ValueError(f"the {what} must be numbers from 0 up, and are '{field.strip()}'")
+    raise ValueError(f"the {what} must be numbers from 0 up, and are {_shown(field)}")
+
+
+def _shown(field: str) -> str:
+    return repr(field.strip()[:_CHARACTERS_SHOWN])

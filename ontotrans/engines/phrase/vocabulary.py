@@ -31,7 +31,7 @@ _ESCAPED = {
 }
 _UNESCAPED = {escaped: token for token, escaped in _ESCAPED.items()}
 _INNER_HYPHEN = f"{JOIN}-{JOIN}"
-_SPLITS_KEPT = 100_000  # nearly all the running words of any corpus
+_SPLITS_KEPT = 30_000  # the commonest words, which are most of any text
 
 
 @dataclass(frozen=True, slots=True)
