@@ -39,6 +39,6 @@ class ScriptedEngine:
 
 
 def scripted_translator(script=None, *, engine=None, **options):
-    translator = Translator(device="cpu", **options)
+    translator = Translator(engine="neural", device="cpu", **options)
     object.__setattr__(translator._pipeline, "engine", engine or ScriptedEngine(script or {}))
     return translator

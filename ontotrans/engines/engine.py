@@ -75,6 +75,23 @@ class TermEngine(Engine, Protocol):
         """Inclusive markup is a hint, and any other binds. Only the first translation counts."""
 
 
+class ScoringEngine(TermEngine, Protocol):
+    """An engine that can also judge the translations of others."""
+
+    @property
+    def fingerprint(self) -> str:
+        """Stands for everything on which its results depend."""
+
+    def scores(self, pairs: Sequence[tuple[MarkedText, str]], progress: Progress) -> list[float]:
+        """For each text and translation, the score that it would have as a candidate."""
+
+    def narrowed(self, beam_size: int) -> "ScoringEngine":
+        """The same model with a faster search."""
+
+    def shown(self, text: MarkedText) -> str:
+        """The input as the model sees it."""
+
+
 @runtime_checkable
 class MarkupEngine(Engine, Protocol):
     """An engine that can be told translations: of parts of a text, and of whole texts."""

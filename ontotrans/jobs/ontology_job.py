@@ -53,7 +53,7 @@ class OntologyJob:
                 plan = self._plan(document)
                 made = {x: found for x, found in proposals.items() if found.origin != "review"}
                 proposals = self._proposals(plan, pipeline, made)
-            return self._write(document, plan, self._outcome(plan, proposals, pipeline.engine.name))
+            return self._write(document, plan, self._outcome(plan, proposals, pipeline.name))
 
     @property
     def _kept_review(self) -> Path | None:

@@ -6,13 +6,13 @@ from ontotrans.jobs.plan import Plan
 from ontotrans.languages.tags import tag_matches
 from ontotrans.ontology.document import Label, Reading
 from ontotrans.review.babelon import ReviewRow
+from ontotrans.translation.checks import TERM_NOT_USED
 from ontotrans.translation.memory import Pair
 from ontotrans.translation.pipeline import Pipeline
 from ontotrans.translation.proposals import Proposal
 
-# How the flags start that speak of the row's circumstances, and lapse with them.
+# How a flag starts that speaks of the row's circumstances, and lapses with them.
 DISPUTED = "the ontology has "
-_TERM_NOT_USED = "glossary term not used"
 
 
 def reused(plan: Plan, pipeline: Pipeline, retranslate: bool) -> dict[Label, Proposal]:
@@ -42,7 +42,7 @@ def own_flags(row: ReviewRow) -> tuple[str, ...]:
 
 def _lacks_new_term(source: str, text: str, flags: tuple[str, ...], pipeline: Pipeline) -> bool:
     """Whether the glossary asks for a term with which no run has tried yet."""
-    tried = " ".join(flag for flag in flags if flag.startswith(_TERM_NOT_USED))
+    tried = " ".join(flag for flag in flags if flag.startswith(TERM_NOT_USED))
     return any(
         f'"{term.targets[0]}"' not in tried
         and not any(pipeline.target.contains_term(text, target) for target in term.targets)

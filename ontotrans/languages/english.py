@@ -16,6 +16,10 @@ _IRREGULAR_PLURALS = {
     "people": "person",
 }
 _PLURAL_ENDINGS = (("ies", "y"), ("ves", "f"), ("ves", "fe"), ("men", "man"))
+_PLURAL_OR_SILENT_E = re.compile(r"(?<=\w{3})(?:ies|y|es?|(?<!s)s)$")
+_ELLIPSIS = re.compile(
+    r"(?:(?P<part>of which|thereof)|against|by|due|for|from|in|of|on|to|with|within)\b(?!-)", re.I
+)
 # British and American, as patterns and their replacements.
 _OTHER_SPELLINGS = (
     (r"(?<=..[iy])s(?=e[drs]?$|ing$|a(?:tion|ble))", "z"),
@@ -71,6 +75,14 @@ class English(Language):
     def plain_negations(self, text: str) -> list[tuple[tuple[int, int], str]]:
         prefixes = re.finditer(r"\b([Nn])on(?:[- ]|(?=current|profit))", text)
         return [(prefix.span(), f"{prefix[1]}ot ") for prefix in prefixes]
+
+    def stem(self, word: str) -> str:
+        return _PLURAL_OR_SILENT_E.sub("", word.casefold())
+
+    def continued(self, parent: str, label: str) -> str | None:
+        if not (start := _ELLIPSIS.match(label)):
+            return None
+        return f"{parent}{',' if start['part'] else ''} {label[0].lower()}{label[1:]}"
 
     def related_forms(self, word: str) -> tuple[str, ...]:
         spellings = [re.sub(pattern, other, word) for pattern, other in _OTHER_SPELLINGS]

@@ -6,6 +6,7 @@ from ontotrans.languages.language import Language, word_set
 
 _ENDINGS = ("ern", "nen", "sen", "ses", "em", "en", "er", "es", "se", "e", "n", "s")
 _ANY_ENDING = f"(?:{'|'.join(_ENDINGS)})?"
+_COMMON_ENDING = re.compile(r"(?<=\w{4})(?:e[mnrs]?|ern?s?|ere[mnrs]?|s)$|(?<=el)n$")
 _WITHOUT_UMLAUTS = str.maketrans("äöü", "aou")
 # Shorter stems turn up inside unrelated words: "Rat" in "Vorrat".
 _SHORTEST_COMPOUND_PART = 4
@@ -57,6 +58,9 @@ class German(Language):
 
     def fold(self, text: str) -> str:
         return text.casefold().translate(_WITHOUT_UMLAUTS)
+
+    def stem(self, word: str) -> str:
+        return _COMMON_ENDING.sub("", self.fold(word))
 
     def term_pattern(self, term: str) -> str:
         stems = [self.fold(_stem(word)) for word in re.findall(r"\w+|[^\w\s-]", term)]

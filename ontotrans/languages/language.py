@@ -1,6 +1,7 @@
 """What a language module can say, with neutral defaults for languages that have none."""
 
 import re
+from functools import lru_cache
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -71,6 +72,14 @@ class Language:
         """Remove the differences of spelling that inflection makes."""
         return text.casefold()
 
+    def stem(self, word: str) -> str:
+        """The same for most forms of a word. Quicker and rougher than `term_pattern`."""
+        return self.fold(word)
+
+    def continued(self, parent: str, label: str) -> str | None:
+        """An elliptical label as it reads after its parent; None if it stands on its own."""
+        return None
+
     def restore_initial(self, rest: str) -> str | None:
         """The letter that a model could not write, given the rest of the word."""
         return None
@@ -83,4 +92,9 @@ class Language:
         return self.count_term(text, term) > 0
 
     def count_term(self, text: str, term: str) -> int:
-        return len(re.findall(self.term_pattern(term), self.fold(text)))
+        return len(_compiled(self, term).findall(self.fold(text)))
+
+
+@lru_cache(maxsize=8192)
+def _compiled(language: Language, term: str) -> re.Pattern[str]:
+    return re.compile(language.term_pattern(term))

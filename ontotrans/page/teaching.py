@@ -72,7 +72,7 @@ class Retranslator:
             loaded = self._pipeline(options)
             pipeline = replace(loaded, glossary=taught.glossary, memory=(*same, *loaded.memory))
             found = pipeline.translate([_request(row, details.of(row).path) for row in rows])
-        return [(p, pipeline.engine.name if p.origin == "model" else p.origin) for p in found]
+        return [(p, pipeline.name if p.origin == "model" else p.origin) for p in found]
 
     def _pipeline(self, options: RunOptions) -> "Pipeline":
         from ontotrans.translator import Translator  # slow to import

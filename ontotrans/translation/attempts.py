@@ -32,6 +32,13 @@ class Attempt:
     assemble: Callable[[Sequence[list[Candidate]]], list[Candidate]]
     flag: str | None = None
     inflects_terms: bool = False
+    masks: tuple[tuple[str, str], ...] = ()  # of the first input, each with the text that it hides
+
+    def masked(self, translation: str) -> str:
+        """Another engine's translation as this one would have written it."""
+        for mask, text in self.masks:
+            translation = translation.replace(text, mask, 1)
+        return translation
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +62,7 @@ def annotated(task: Task, engine: Engine) -> Attempt:
     bound = Attempt((), lambda _: [Candidate(hint.targets[0])])
     if hint.is_inflected:
         bound = _annotated(replace(task, terms=task.hints), engine, [])
-    score = 0.0 if task.has_built_in_hints else WHOLE_HINT_SCORE
+    score = WHOLE_HINT_SCORE if task.mined else 0.0
 
     def assemble(found: Sequence[list[Candidate]]) -> list[Candidate]:
         using = [c for c in bound.assemble(found[1:]) if task.uses(hint, c.text)]
@@ -80,9 +87,10 @@ def as_it_stands(task: Task, engine: Engine) -> Attempt:
     if not hints:
         return plain
     hinted = _whole(task, _overlaid(_hidden(task), [_term(hint, engine) for hint in hints]))
-    return Attempt(
-        plain.inputs + hinted.inputs,
-        lambda found: plain.assemble(found[:1]) + hinted.assemble(found[1:]),
+    return replace(
+        plain,
+        inputs=plain.inputs + hinted.inputs,
+        assemble=lambda found: plain.assemble(found[:1]) + hinted.assemble(found[1:]),
     )
 
 
@@ -239,4 +247,5 @@ def _whole(task: Task, swaps: list[_Swap], ending: str = "") -> Attempt:
             if sorted(pattern.findall(candidate.text)) == sorted(masks)
         ]
 
-    return Attempt((MarkedText(text, tuple(markup)) if markup else text + ending,), assemble)
+    source = MarkedText(text, tuple(markup)) if markup else text + ending
+    return Attempt((source,), assemble, masks=tuple(masks.items()))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ontotrans.engines.engine import UNKNOWN
 from ontotrans.translation.protection import Protected
@@ -20,6 +20,7 @@ _FEWEST_WORDS_THAT_ARE_NO_NAME = 4
 _MOST_COPIED = 0.7
 
 LEFT_UNTRANSLATED = "left in the source language"
+TERM_NOT_USED = "glossary term not used"
 
 
 def faults(task: Task, translation: str) -> list[str]:
@@ -33,6 +34,11 @@ def faults(task: Task, translation: str) -> list[str]:
     ]
 
 
+def gravity(found: Iterable[str]) -> int:
+    """How many of the faults are a missing term or a lost span, and so worse than an odd shape."""
+    return sum(fault.startswith(TERM_NOT_USED) or fault.endswith('" was lost') for fault in found)
+
+
 def missing_terms(task: Task, translation: str) -> list[str]:
     wanted = Counter((term.source, term.targets) for term in task.terms)
     return [
@@ -43,7 +49,7 @@ def missing_terms(task: Task, translation: str) -> list[str]:
 
 
 def term_not_used(source: str, target: str) -> str:
-    return f'glossary term not used: "{source}" is "{target}"'
+    return f'{TERM_NOT_USED}: "{source}" is "{target}"'
 
 
 def keeps_span(task: Task, span: Protected, translation: str) -> bool:

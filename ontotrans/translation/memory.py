@@ -41,13 +41,15 @@ class Memory:
             for part in _parts(pair, language):
                 self._parts[text_key(part.source)].append(part)
 
-    def recall(self, request: Request) -> Proposal | None:
-        key = text_key(request.text)
+    def recall(self, text: str, request: Request) -> Proposal | None:
+        """`text` is the request's label, or a part of it."""
+        key = text_key(text)
         pairs = self._whole.get(key) or self._parts.get(key)
         if pairs and key in self._language.function_words:  # "IT" says nothing about "it"
-            pairs = [pair for pair in pairs if pair.source.isupper() == request.text.isupper()]
+            pairs = [pair for pair in pairs if pair.source.isupper() == text.isupper()]
         if not pairs:
             return None
+        request = replace(request, text=text)
         by_target: dict[str, list[Pair]] = defaultdict(list)
         for pair in pairs:
             by_target[text_key(pair.target)].append(pair)

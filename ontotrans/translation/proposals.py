@@ -19,6 +19,7 @@ class Request:
     sibling_groups: tuple[Hashable, ...] = ()
     markup: tuple[Markup, ...] = ()  # only for an engine that takes it
     terms: tuple[tuple[str, str], ...] = ()  # a glossary for this text alone
+    roles: tuple[str, ...] = ()  # the other labels of its concept
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,3 +28,5 @@ class Proposal:
     origin: Origin
     flags: tuple[str, ...] = ()  # why a person should look at it
     alternatives: tuple[str, ...] = ()  # other translations that pass every check, best first
+    confidence: float | None = None  # the chance that a reviewer leaves it as it is
+    reasons: tuple[str, ...] = ()  # for the confidence

@@ -50,6 +50,11 @@ def split_label(text: str, language: Language) -> list[Segment]:
     return [segment for segment in segments + ending if segment.text]
 
 
+def wording(label: str, language: Language) -> str:
+    """The label without its leading code and its markers."""
+    return " ".join(part.text for part in split_label(label, language) if part.kind == "words")
+
+
 def without_shared_code(source: str, target: str, language: Language) -> tuple[str, str]:
     """A pair of labels without the leading codes that both have."""
     while (code := _LEADING_CODE.match(source)) and _is_code(code, source[code.end() :], language):

@@ -1,8 +1,8 @@
 """Put tasks to the engine, in batches, until each has a translation that passes the checks."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import Protocol
 
 from ontotrans.engines.engine import Candidate, Engine, MarkedText, MarkupEngine, TermEngine
 from ontotrans.progress import Progress
@@ -13,13 +13,16 @@ from ontotrans.translation.checks import (
     copied_share,
     doubts,
     faults,
+    gravity,
     missing_terms,
     uninflected_terms,
 )
 from ontotrans.translation.marking import MARKED_ATTEMPTS
-from ontotrans.translation.proposals import Proposal
+from ontotrans.translation.proposals import Proposal, Request
 from ontotrans.translation.tasks import Task
 from ontotrans.translation.tidying import without_added_article
+
+Way = Callable[[Task, Engine], Attempt]
 
 
 @dataclass(frozen=True)
@@ -36,23 +39,58 @@ _NO_WEIGHTS = Weights(hint=0.0, copy=0.0)
 
 
 @dataclass(frozen=True, slots=True)
-class _Judged:
-    text: str
+class Judged:
+    candidate: Candidate
     faults: tuple[str, ...]
     attempt: Attempt
-    rank: tuple[int, int, int, float]  # lowest first
-    unknown_words: tuple[str, ...]
+    stage: int  # how many ways were tried before
 
 
-def solve(
-    tasks: Sequence[Task], engine: Engine, weights: Weights, progress: Progress
-) -> list[Proposal]:
-    judged: dict[int, list[_Judged]] = defaultdict(list)
-    tried: dict[int, set[tuple[str | MarkedText, ...]]] = defaultdict(set)
+class Solver(Protocol):
+    def placed(self, task: Task, request: Request) -> Task:
+        """The task with what its label's place in the ontology means for it."""
+
+    def solve(self, tasks: Sequence[Task]) -> list[Proposal]: ...
+
+
+@dataclass(frozen=True)
+class OneEngine:
+    engine: Engine
+    weights: Weights
+    progress: Progress
+
+    def placed(self, task: Task, request: Request) -> Task:
+        return task
+
+    def solve(self, tasks: Sequence[Task]) -> list[Proposal]:
+        if not tasks:
+            return []
+        weights = self._own_weights()
+        found = attempted(tasks, self.engine, ways_of(self.engine), self.progress)
+        return [_choose(task, options, weights) for task, options in zip(tasks, found, strict=True)]
+
+    def _own_weights(self) -> Weights:
+        if isinstance(self.engine, MarkupEngine):
+            return _NO_WEIGHTS
+        if isinstance(self.engine, TermEngine) and self.engine.takes_hints():
+            # It has weighed the hints itself. Trained to copy terms, it may copy their neighbours.
+            return replace(self.weights, hint=0.0, function_word=self.weights.copy)
+        return self.weights
+
+
+def ways_of(engine: Engine) -> Sequence[Way]:
+    if isinstance(engine, MarkupEngine):
+        return MARKED_ATTEMPTS
+    return TERM_ATTEMPTS if isinstance(engine, TermEngine) and engine.takes_terms() else ATTEMPTS
+
+
+def attempted(
+    tasks: Sequence[Task], engine: Engine, ways: Sequence[Way], progress: Progress
+) -> list[list[Judged]]:
+    """Each task's candidates from one way after another, until one of them has no fault."""
+    judged: list[list[Judged]] = [[] for _ in tasks]
+    tried: list[set[tuple[str | MarkedText, ...]]] = [set() for _ in tasks]
     unsolved = list(range(len(tasks)))
-    if not tasks:
-        return []
-    ways, weights = _ways(engine, weights)
     for stage, make_attempt in enumerate(ways):
         attempts = {index: make_attempt(tasks[index], engine) for index in unsolved}
         attempts = {i: new for i, new in attempts.items() if new.inputs not in tried[i]}
@@ -62,22 +100,26 @@ def solve(
         for index, attempt in attempts.items():
             tried[index].add(attempt.inputs)
             for candidate in attempt.assemble([found[text] for text in attempt.inputs]):
-                judged[index].append(_judge(tasks[index], candidate, weights, stage, attempt))
+                text = without_added_article(tasks[index], candidate.text)
+                wrong = tuple(faults(tasks[index], text))
+                judged[index].append(Judged(replace(candidate, text=text), wrong, attempt, stage))
         unsolved = [i for i in unsolved if all(option.faults for option in judged[i])]
-    return [_choose(task, judged[index]) for index, task in enumerate(tasks)]
+    return judged
 
 
-def _ways(
-    engine: Engine, weights: Weights
-) -> tuple[Sequence[Callable[[Task, Engine], Attempt]], Weights]:
-    if isinstance(engine, MarkupEngine):
-        return MARKED_ATTEMPTS, _NO_WEIGHTS
-    if not isinstance(engine, TermEngine) or not engine.takes_terms():
-        return ATTEMPTS, weights
-    if engine.takes_hints():
-        # It has weighed the hints itself. Trained to copy terms, it may copy their neighbours too.
-        weights = replace(weights, hint=0.0, function_word=weights.copy)
-    return TERM_ATTEMPTS, weights
+def flags_of(task: Task, chosen: Judged) -> tuple[str, ...]:
+    text, unknown = chosen.candidate.text, dict.fromkeys(chosen.candidate.unknown_words)
+    return (
+        *chosen.faults,
+        *filter(None, [chosen.attempt.flag]),
+        *doubts(task, text),
+        *(() if chosen.attempt.inflects_terms else uninflected_terms(task, text)),
+        *(f'the model does not know "{word}"' for word in unknown),
+    )
+
+
+def untranslated(task: Task) -> Proposal:
+    return Proposal(task.text, "copy", (LEFT_UNTRANSLATED, *missing_terms(task, task.text)))
 
 
 def _ask(
@@ -95,29 +137,17 @@ def _as_retry(progress: Progress) -> Progress:
     return lambda _, done, total: progress("Retrying what failed a check", done, total)
 
 
-def _judge(
-    task: Task, candidate: Candidate, weights: Weights, stage: int, attempt: Attempt
-) -> _Judged:
-    text = without_added_article(task, candidate.text)
-    score = candidate.score + weights.copy * copied_share(task, text)
-    score += weights.function_word * copied_function_words(task, text)
-    score += weights.hint * sum(task.uses(hint, text) for hint in task.hints)
-    found = tuple(faults(task, text))
-    # A missing term or a lost span is worse than an odd shape.
-    grave = len(missing_terms(task, text)) + sum(fault.endswith('" was lost') for fault in found)
-    return _Judged(
-        text, found, attempt, (grave, len(found), stage, -score), candidate.unknown_words
-    )
+def _choose(task: Task, options: list[Judged], weights: Weights) -> Proposal:
+    def rank(option: Judged) -> tuple[int, int, int, float]:
+        text = option.candidate.text
+        score = option.candidate.score + weights.copy * copied_share(task, text)
+        score += weights.function_word * copied_function_words(task, text)
+        score += weights.hint and weights.hint * sum(task.uses(hint, text) for hint in task.hints)
+        return gravity(option.faults), len(option.faults), option.stage, -score
 
-
-def _choose(task: Task, options: list[_Judged]) -> Proposal:
-    ranked = sorted((o for o in options if any(map(str.isalnum, o.text))), key=lambda o: o.rank)
+    ranked = sorted((o for o in options if any(map(str.isalnum, o.candidate.text))), key=rank)
     if not ranked:
-        return Proposal(task.text, "copy", (LEFT_UNTRANSLATED, *missing_terms(task, task.text)))
-    best = ranked[0]
-    flags = (*best.faults, *filter(None, [best.attempt.flag]), *doubts(task, best.text))
-    if not best.attempt.inflects_terms:
-        flags += tuple(uninflected_terms(task, best.text))
-    flags += tuple(f'the model does not know "{w}"' for w in dict.fromkeys(best.unknown_words))
-    others = dict.fromkeys(o.text for o in ranked if not o.faults and o.text != best.text)
-    return Proposal(best.text, "model", flags, tuple(others))
+        return untranslated(task)
+    best = ranked[0].candidate.text
+    others = dict.fromkeys(o.candidate.text for o in ranked if not o.faults)
+    return Proposal(best, "model", flags_of(task, ranked[0]), tuple(o for o in others if o != best))

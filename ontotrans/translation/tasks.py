@@ -1,7 +1,7 @@
 """A phrase or sentence, with everything that its translation must respect."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ontotrans.engines.engine import Markup
 from ontotrans.languages.language import Language
@@ -10,6 +10,17 @@ from ontotrans.translation.protection import Protected
 
 # From this many words on, a closing full stop makes a sentence, whose articles are its own.
 _SHORTEST_SENTENCE = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """What a phrase's place in the ontology means for its translation."""
+
+    senses: tuple[Match, ...] = ()  # chosen for its ambiguous words
+    continues: str = ""  # the label on which an elliptical one leans
+    roles: tuple[str, ...] = ()  # other labels of its concept that stand inside it
+    # Of its first place. They only break ties, so a phrase is not translated again for others.
+    parents: tuple[str, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)
@@ -21,7 +32,8 @@ class Task:
     terms: tuple[Match, ...] = ()  # from the glossary
     hints: tuple[Match, ...] = ()  # from the lexicon
     markup: tuple[Markup, ...] = ()  # from the user
-    has_built_in_hints: bool = False  # and none from the user's lexicon, which may be noisy
+    mined: tuple[Match, ...] = ()  # the hints from the user's lexicon, which may be noisy
+    setting: Setting = Setting()
 
     @property
     def is_sentence(self) -> bool:

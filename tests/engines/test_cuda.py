@@ -30,7 +30,7 @@ def test_the_gpu_gives_the_translations_of_the_cpu(model, request):
     folder = str(request.getfixturevalue(model))
     on_gpu = NeuralEngine("en", "de", folder, "cuda", use_cache=False)
     assert best(on_gpu) == best(NeuralEngine("en", "de", folder, "cpu", use_cache=False))
-    assert on_gpu._translator.device == "cuda"
+    assert on_gpu._runtime.translator.device == "cuda"
 
 
 def test_cuda_without_a_gpu_is_an_error_and_auto_takes_the_cpu(monkeypatch):

@@ -32,7 +32,8 @@ def about(adapter: Path) -> dict[str, Any]:
 
 def identity(adapter: Path) -> str:
     about(adapter)  # names the fault, if it has one
-    return hashlib.sha256(adapter.read_bytes()).hexdigest()
+    files = sorted(adapter.parent.iterdir())  # the shortlist too
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
 def pack(base_name: str, base: Path, tuned: Path, adapter: Path) -> None:

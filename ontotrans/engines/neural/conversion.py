@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ontotrans.engines.neural.converted import ModelInfo
 from ontotrans.engines.neural.original import describe, explained
+from ontotrans.engines.neural.shortlist import read_shortlist, write_vocabulary_map
 
 
 def convert(name: str, original: Path, output: Path) -> ModelInfo:
@@ -20,4 +21,6 @@ def convert(name: str, original: Path, output: Path) -> ModelInfo:
         else:
             for file in ("source.spm", "target.spm", "vocab.json"):
                 shutil.copyfile(original / file, output / file)
+        if shortlist := read_shortlist(original):
+            write_vocabulary_map(output, shortlist)
     return info

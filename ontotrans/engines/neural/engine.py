@@ -1,19 +1,19 @@
 """The neural engine."""
 
-import hashlib
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import copy
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypeVar
 
-from ontotrans.engines.cache import CandidateCache
+from ontotrans.engines.cache import ResultCache, digest
 from ontotrans.engines.engine import Candidate, MarkedText
 from ontotrans.engines.neural import subwords
 from ontotrans.engines.neural.annotation import Method, Term, factored, tagged
 from ontotrans.engines.neural.converted import ConvertedModel, converted_model
-from ontotrans.engines.neural.device import choose_device, usable_cores
-from ontotrans.engines.neural.pairs import check_pair, default_model
+from ontotrans.engines.neural.device import choose_device
+from ontotrans.engines.neural.pairs import check_pair, default_model, short_name
+from ontotrans.engines.neural.runtime import Runtime
 from ontotrans.errors import ModelError, ModelNotFoundError
 from ontotrans.progress import Progress, ignore_progress
 
@@ -22,14 +22,14 @@ if TYPE_CHECKING:
 
 BEAM_SIZE = 4
 # Source tokens per batch. On a CPU it is small enough for Ctrl-C to act within seconds.
-_BATCH_TOKENS = {"cpu": 768, "cuda": 16384}
+_BATCH_TOKENS = {"cpu": 1024, "cuda": 16384}
 # German takes up to about twice the tokens of English. Output beyond this is a loop.
 _OUTPUT_TOKENS_PER_INPUT_TOKEN = 3
 _SPARE_OUTPUT_TOKENS = 10
 # A capitalised form must be e² times as common to count as a name and not as a sentence start.
 _NAME_MARGIN = 2.0
-# More threads than this only wait for each other on models of this size.
-_MOST_THREADS = 8
+
+_Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,10 +37,11 @@ class _Input:
     tokens: tuple[str, ...]
     phrases: tuple[str, ...]  # that a constrained search must write
     size: int  # in tokens, with the phrases
+    target: tuple[str, ...] = ()  # a translation to score
 
     @property
     def key(self) -> str:
-        return "\t".join([" ".join(self.tokens), *self.phrases])
+        return "\t".join([" ".join(self.tokens), *self.phrases, *self.target])
 
 
 class NeuralEngine:
@@ -68,12 +69,11 @@ class NeuralEngine:
         self.device, notice = choose_device(device)
         self.notices = [notice] if notice else []
         self._copied: dict[str, bool] = {}
+        self._loaded: list[Runtime] = []
 
     @property
     def name(self) -> str:
-        # Not a folder's whole path, which would end up in review files.
-        folder = Path(self._model_name)
-        return folder.resolve().name if folder.is_dir() else self._model_name
+        return short_name(self._model_name)
 
     def translate(self, texts: Sequence[str], progress: Progress) -> list[list[Candidate]]:
         return self.translate_with_terms([MarkedText(text) for text in texts], progress)
@@ -90,25 +90,28 @@ class NeuralEngine:
     def translate_with_terms(
         self, texts: Sequence[MarkedText], progress: Progress
     ) -> list[list[Candidate]]:
-        if not texts:
-            return []
-        inputs = {text: self._input(text) for text in dict.fromkeys(texts)}
-        distinct = {source.key: source for source in inputs.values()}
-        cache = self._cache()
-        found = cache.get(list(distinct)) if cache else {}
-        sources = [source for key, source in distinct.items() if key not in found]
-        # The bar counts tokens as labels, so that its time left holds as batches get longer.
-        total, done = sum(len(source.tokens) for source in sources) or 1, 0
-        for batch in self._batches(sources):
-            progress("Translating", len(sources) * done // total, len(sources))
-            new = dict(zip((source.key for source in batch), self._decode(batch), strict=True))
-            found.update(new)
-            if cache:
-                cache.put(new)
-            done += sum(len(source.tokens) for source in batch)
-        if sources:
-            progress("Translating", len(sources), len(sources))
-        return [found[inputs[text].key] for text in texts]
+        inputs = [self._input(text) for text in texts]
+        found = self._results(inputs, self._decode, self._beam_size, "Translating", progress)
+        return [[Candidate(*pair) for pair in pairs] for pairs in found]
+
+    def shown(self, text: MarkedText) -> str:
+        return " ".join("".join(self._input(text).tokens).replace(subwords.WORD_START, " ").split())
+
+    def narrowed(self, beam_size: int) -> "NeuralEngine":
+        narrow = copy.copy(self)  # shares what is loaded
+        narrow._beam_size = beam_size
+        return narrow
+
+    def scores(self, pairs: Sequence[tuple[MarkedText, str]], progress: Progress) -> list[float]:
+        inputs = [
+            replace(self._input(text), phrases=(), target=tuple(self._subwords.split_target(other)))
+            for text, other in pairs
+        ]
+        return self._results(inputs, self._score, 0, "Comparing candidates", progress)
+
+    @property
+    def fingerprint(self) -> str:
+        return digest(self._setting, self._beam_size, self._is_constrained)
 
     def can_copy(self, character: str) -> bool:
         if character not in self._copied:
@@ -150,18 +153,11 @@ class NeuralEngine:
             self._model.folder, self._model.info, self._source, self._target
         )
 
-    @cached_property
-    def _translator(self) -> Any:
-        import ctranslate2
-
-        supported = ctranslate2.get_supported_compute_types(self.device)
-        return ctranslate2.Translator(
-            str(self._model.folder),
-            device=self.device,
-            # Not float16 between the layers: T5 overflows in it.
-            compute_type="int8_float32" if "int8_float32" in supported else "float32",
-            intra_threads=min(usable_cores(), _MOST_THREADS),
-        )
+    @property
+    def _runtime(self) -> Runtime:
+        if not self._loaded:
+            self._loaded.append(Runtime(self._model, self.device))
+        return self._loaded[0]
 
     @cached_property
     def _constrained_search(self) -> "ConstrainedSearch":
@@ -172,11 +168,49 @@ class NeuralEngine:
         with fetched(self._model_name, self._setup_progress) as folder:
             return ConstrainedSearch(self.name, folder, self.device, self._beam_size)
 
-    def _cache(self) -> CandidateCache | None:
-        limits = self._beam_size, _OUTPUT_TOKENS_PER_INPUT_TOKEN, _SPARE_OUTPUT_TOKENS
-        setting = repr((self._model.fingerprint, self._subwords.prompt, self.device, limits))
-        digest = hashlib.sha256(setting.encode()).hexdigest()[:16]
-        return CandidateCache(digest) if self._use_cache else None
+    @property
+    def _setting(self) -> tuple[object, ...]:
+        limits = _OUTPUT_TOKENS_PER_INPUT_TOKEN, _SPARE_OUTPUT_TOKENS
+        return self._model.fingerprint, self._subwords.prompt, self.device, limits
+
+    def _results(
+        self,
+        inputs: Sequence[_Input],
+        work: Callable[[list[_Input]], Sequence[_Result]],
+        beam_size: int,
+        step: str,
+        progress: Progress,
+    ) -> list[_Result]:
+        """From the cache, or else made in batches, each of which is saved at once."""
+        if not inputs:
+            return []
+        distinct = {source.key: source for source in inputs}
+        cache = ResultCache(*self._setting, beam_size, is_on=self._use_cache)
+        found = cache.get(distinct)
+        if missing := [source for key, source in distinct.items() if key not in found]:
+            # The bar counts tokens as labels, so that its time left holds as batches get longer.
+            total, done = sum(len(source.tokens) for source in missing) or 1, 0
+            progress(step, 0, len(missing))
+            for batch, results in self._run(work, missing):
+                new = dict(zip((source.key for source in batch), results, strict=True))
+                found.update(new)
+                cache.put(new)
+                done += sum(len(source.tokens) for source in batch)
+                progress(step, len(missing) * done // total, len(missing))
+        return [found[source.key] for source in inputs]
+
+    def _run(
+        self, work: Callable[[list[_Input]], Sequence[_Result]], inputs: list[_Input]
+    ) -> Iterator[tuple[list[_Input], Sequence[_Result]]]:
+        try:
+            yield from self._runtime.each(work, self._batches([x for x in inputs if not x.phrases]))
+            for batch in self._batches([x for x in inputs if x.phrases]):  # torch has its threads
+                yield batch, work(batch)
+        except (RuntimeError, ValueError) as error:
+            raise ModelError(
+                f"{self.name} failed on the {self.device.upper()}: {error} "
+                f"(its converted files are in {self._model.folder})"
+            ) from error
 
     def _input(self, text: MarkedText) -> _Input:
         terms = [
@@ -195,46 +229,34 @@ class NeuralEngine:
         return _Input(tuple(tokens), phrases, len(tokens) + sum(len(split(p)) for p in phrases))
 
     def _batches(self, sources: list[_Input]) -> Iterator[list[_Input]]:
+        """The longest first, so that no core is left alone with a slow batch at the end."""
         batch: list[_Input] = []
-        for source in sorted(sources, key=lambda s: (bool(s.phrases), len(s.tokens), s.key)):
-            length = len(self._subwords.prompt) + len(source.tokens)
-            is_full = length * (len(batch) + 1) > _BATCH_TOKENS[self.device]
-            if batch and (is_full or bool(source.phrases) != bool(batch[0].phrases)):
+        for source in sorted(sources, key=lambda source: (-len(source.tokens), source.key)):
+            length = len(self._subwords.prompt) + len((batch[0] if batch else source).tokens)
+            if batch and length * (len(batch) + 1) > _BATCH_TOKENS[self.device]:
                 yield batch
                 batch = []
             batch.append(source)
         if batch:
             yield batch
 
-    def _decode(self, batch: list[_Input]) -> list[list[Candidate]]:
+    def _decode(self, batch: list[_Input]) -> list[list[tuple[str, float]]]:
         window = self._model.info.window
         longest = max(source.size for source in batch)
         limit = min(longest * _OUTPUT_TOKENS_PER_INPUT_TOKEN + _SPARE_OUTPUT_TOKENS, window - 1)
-        tokens = [[*self._subwords.prompt, *source.tokens, subwords.END] for source in batch]
-        try:
-            if batch[0].phrases:
-                found = self._constrained_search.search(tokens, [s.phrases for s in batch], limit)
-            else:
-                found = self._search(tokens, limit)
-        except (RuntimeError, ValueError) as error:
-            raise ModelError(
-                f"{self.name} failed on the {self.device.upper()}: {error} "
-                f"(its converted files are in {self._model.folder})"
-            ) from error
+        tokens = self._prompted(batch)
+        if batch[0].phrases:
+            found = self._constrained_search.search(tokens, [s.phrases for s in batch], limit)
+        else:
+            found = self._runtime.search(tokens, self._beam_size, limit)
         return [
             # The others were cut off.
-            [Candidate(subwords.join(t), score) for t, score in its if t[-1:] == [subwords.END]]
+            [(subwords.join(t), score) for t, score in its if t[-1:] == [subwords.END]]
             for its in found
         ]
 
-    def _search(self, sources: list[list[str]], limit: int) -> list[list[tuple[list[str], float]]]:
-        results = self._translator.translate_batch(
-            sources,
-            beam_size=self._beam_size,
-            num_hypotheses=self._beam_size,
-            max_input_length=self._model.info.window,
-            max_decoding_length=limit,
-            return_scores=True,
-            return_end_token=True,
-        )
-        return [list(zip(result.hypotheses, result.scores, strict=True)) for result in results]
+    def _score(self, batch: list[_Input]) -> list[float]:
+        return self._runtime.scores(self._prompted(batch), [list(x.target) for x in batch])
+
+    def _prompted(self, batch: list[_Input]) -> list[list[str]]:
+        return [[*self._subwords.prompt, *source.tokens, subwords.END] for source in batch]

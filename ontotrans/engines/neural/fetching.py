@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ontotrans.engines.neural import adapter
 from ontotrans.engines.neural.hub import original_folder
+from ontotrans.engines.neural.shortlist import read_shortlist, write_shortlist
 from ontotrans.errors import ModelError
 from ontotrans.progress import Progress
 
@@ -22,6 +23,7 @@ def fetched(name: str, progress: Progress) -> Iterator[Path]:
         try:
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="ontotrans-")))
             adapter.merge(adapter.FINANCE_ADAPTER, base, folder)
+            write_shortlist(folder, read_shortlist(adapter.FINANCE_ADAPTER.parent))
         except OSError as error:
             place = error.filename or tempfile.gettempdir()
             raise ModelError(f"{place}: cannot be written: {error.strerror}") from error

@@ -1,6 +1,7 @@
 """Which model translates a language pair, and how it is told the pair."""
 
 from collections.abc import Collection
+from pathlib import Path
 
 from ontotrans.engines.neural.adapter import FINANCE_MODEL
 from ontotrans.engines.neural.converted import ModelInfo
@@ -16,6 +17,11 @@ def default_model(source: str, target: str, finance: bool = True) -> str:
     if finance and pair == ("en", "de"):
         return FINANCE_MODEL
     return _T5 if pair in _T5_PAIRS else "Helsinki-NLP/opus-mt-{}-{}".format(*pair)
+
+
+def short_name(name: str) -> str:
+    """Not a folder's whole path, which would end up in review files and model cards."""
+    return Path(name).resolve().name if Path(name).is_dir() else name
 
 
 def check_pair(info: ModelInfo, source: str, target: str) -> None:

@@ -22,6 +22,8 @@ class Subwords(Protocol):
 
     def split(self, text: str) -> list[str]: ...
 
+    def split_target(self, text: str) -> list[str]: ...
+
     def log_probability(self, token: str) -> float | None:
         """How common the token is; None if the vocabulary lacks it."""
 
@@ -55,6 +57,9 @@ class _T5Subwords:
         ids = self._tokenizer.encode(text, add_special_tokens=False).ids
         return [str(self._tokenizer.id_to_token(token_id)) for token_id in ids]
 
+    def split_target(self, text: str) -> list[str]:
+        return self.split(text)
+
     def log_probability(self, token: str) -> float | None:
         return self._scores.get(token)
 
@@ -64,11 +69,17 @@ class _MarianSubwords:
         from sentencepiece import SentencePieceProcessor
 
         self._pieces = SentencePieceProcessor(model_proto=(folder / "source.spm").read_bytes())
+        self._targets = SentencePieceProcessor(model_proto=(folder / "target.spm").read_bytes())
         self._vocabulary = json.loads((folder / "vocab.json").read_text(encoding="utf-8"))
         self.prompt = marian_language_token(name, self._vocabulary, target)
 
     def split(self, text: str) -> list[str]:
-        pieces = self._pieces.encode(text, out_type=str)
+        return self._known(self._pieces.encode(text, out_type=str))
+
+    def split_target(self, text: str) -> list[str]:
+        return self._known(self._targets.encode(text, out_type=str))
+
+    def _known(self, pieces: list[str]) -> list[str]:
         return [piece if piece in self._vocabulary else _UNKNOWN_TOKEN for piece in pieces]
 
     def log_probability(self, token: str) -> float | None:

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
+from ontotrans.engines.cache import digest
 from ontotrans.engines.engine import Candidate, MarkedText
+from ontotrans.engines.phrase.consulting import Consultant
 from ontotrans.engines.phrase.decoder import Decoded, Decoder
 from ontotrans.engines.phrase.model import PhraseModel, load_model
-from ontotrans.engines.phrase.starter import Starter
+from ontotrans.engines.phrase.starter import Pairs, Starter
 from ontotrans.progress import Progress
 
 # Enough for one of them to pass the checks nearly always, and for siblings to differ.
@@ -21,8 +23,10 @@ class PhraseEngine:
 
     notices: Sequence[str] = ()
 
-    def __init__(self, source: str, target: str, model: Path | Starter) -> None:
-        self._pair, self._origin = (source, target), model
+    def __init__(
+        self, source: str, target: str, model: Path | Starter, candidates: int = _CANDIDATES
+    ) -> None:
+        self._pair, self._origin, self._count = (source, target), model, candidates
 
     @property
     def name(self) -> str:
@@ -32,7 +36,25 @@ class PhraseEngine:
     def taught(self, pairs: Sequence[tuple[str, str]]) -> "PhraseEngine":
         if isinstance(self._origin, Path) or not pairs:
             return self
-        return PhraseEngine(*self._pair, self._origin.with_approved(pairs))
+        return PhraseEngine(*self._pair, self._origin.with_approved(pairs), self._count)
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether it has nothing to learn from yet."""
+        origin = self._origin
+        return isinstance(origin, Starter) and not any(_lessons(origin))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        if isinstance(self._origin, Starter):
+            return digest(_lessons(self._origin))
+        self._model  # noqa: B018 (it says what is wrong with the folder)
+        files = sorted(self._origin.resolve().iterdir())
+        return digest([(file, file.stat().st_size, file.stat().st_mtime_ns) for file in files])
+
+    @cached_property
+    def consultant(self) -> Consultant:
+        return Consultant(self._model, self._decoder)
 
     def translate(self, texts: Sequence[str], progress: Progress) -> list[list[Candidate]]:
         return self.translate_marked([MarkedText(text) for text in texts], progress)
@@ -42,7 +64,7 @@ class PhraseEngine:
     ) -> list[list[Candidate]]:
         found = []
         for text in texts:
-            found.append(list(map(self._candidate, self._decoder.decode(text, _CANDIDATES))))
+            found.append(list(map(self._candidate, self._decoder.decode(text, self._count))))
             progress("Translating", len(found), len(texts))
         return found
 
@@ -80,3 +102,7 @@ class PhraseEngine:
     @cached_property
     def _decoder(self) -> Decoder:
         return Decoder(self._model)
+
+
+def _lessons(starter: Starter) -> tuple[Pairs, ...]:
+    return starter.built_in, starter.lexicon, starter.approved

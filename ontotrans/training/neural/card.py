@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ontotrans.engines.neural import shortlist
 from ontotrans.training.neural.checkpoints import History
 from ontotrans.training.neural.plot import loss_plot
 from ontotrans.training.neural.schedule import Schedule
@@ -16,6 +17,7 @@ FILES = (
     "config.json",
     "generation_config.json",
     "model.safetensors",
+    shortlist.FILE,
     "source.spm",
     "target.spm",
     "special_tokens_map.json",

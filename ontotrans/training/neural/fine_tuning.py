@@ -9,6 +9,7 @@ from typing import Any
 from ontotrans.engines.neural import original
 from ontotrans.engines.neural.annotation import TAGS, Method, factored, tagged
 from ontotrans.engines.neural.converted import ModelInfo
+from ontotrans.engines.neural.shortlist import read_shortlist, write_shortlist
 from ontotrans.engines.neural.subwords import END, Subwords, load_subwords
 from ontotrans.engines.neural.vocabulary import add_tokens
 from ontotrans.errors import ModelError
@@ -46,7 +47,7 @@ class FineTuning:
     schedule: Schedule
     checkpoint: Path
     last_step: int | None = None
-    dropout: float = 0.0
+    dropout: float = 0.0  # for small data, which is seen many times
 
     def run(
         self,
@@ -78,6 +79,9 @@ class FineTuning:
         training.run(progress, self.last_step)
         if worker.is_first:
             self._save(student.finished(), output)
+            if shortlist := read_shortlist(self.base):
+                taught = sorted({i for example in encoded for i in example.target})
+                write_shortlist(output, [*shortlist, *tokenizer.convert_ids_to_tokens(taught)])
         too_long = len(examples) - len(encoded)
         return Tuned(
             training.history, training.steps, training.resumed_at, too_long, "".join(characters)

@@ -12,7 +12,7 @@ from ontotrans.engines.neural import original
 from ontotrans.engines.neural.annotation import METHODS, Method
 from ontotrans.engines.neural.converted import ModelInfo
 from ontotrans.engines.neural.fetching import fetched
-from ontotrans.engines.neural.pairs import check_pair, default_model
+from ontotrans.engines.neural.pairs import check_pair, default_model, short_name
 from ontotrans.errors import OutputError
 from ontotrans.files.reading import STANDARD_STREAM
 from ontotrans.languages import language_for
@@ -89,7 +89,7 @@ class NeuralJob:
                 return None
             best = tuned.history.best
             summary = NeuralSummary(
-                base=Path(name).resolve().name if Path(name).is_dir() else name,
+                base=short_name(name),
                 source=source,
                 target=target,
                 pairs=len(pairs),
