@@ -12,8 +12,8 @@ from ontotrans.files.compression import compress_for, plain_name
 from ontotrans.files.reading import read_input
 from ontotrans.files.writing import write_files
 from ontotrans.languages.tags import tag_matches
-from ontotrans.tables.delimited import quote
-from ontotrans.tables.header import column_names, find_header, named_column, rows_below
+from ontotrans.tables.header import column_names, headed_tables, named_column, rows_below
+from ontotrans.tables.quoting import tsv_for_spreadsheets
 from ontotrans.tables.reading import read_tables
 from ontotrans.tables.table import Row
 
@@ -63,8 +63,7 @@ class Accepted:
         if plain_name(path.name).suffix.lower() in (".csv", ".xlsx"):
             raise OutputError(f"{path}: accepted findings are written as TSV; name it FILE.tsv")
         records = [self.columns, *([row.get(c, "") for c in self.columns] for row in self.rows)]
-        text = "".join("\t".join(quote(cell, "\t") for cell in cells) + "\n" for cells in records)
-        write_files({path: compress_for(path, text.encode())})
+        write_files({path: compress_for(path, tsv_for_spreadsheets(records))})
 
 
 def read_accepted(path: Path) -> Accepted:
@@ -72,10 +71,11 @@ def read_accepted(path: Path) -> Accepted:
     tables = [table for table in read_tables(file, _is_header) if table.filled_rows]
     if not tables:
         return Accepted()
-    table = next((table for table in tables if find_header(table, _is_header)), tables[0])
-    if (header := find_header(table, _is_header)) is None:
+    headed = headed_tables(tables, _is_header)
+    if not headed:
         cause = "this is no file of accepted findings: its header lacks 'check' or 'concept'"
-        raise InputError(file.name, cause, table.filled_rows[0].line)
+        raise InputError(file.name, cause, tables[0].filled_rows[0].line)
+    table, header = headed[0]
     columns = column_names(header, _COLUMNS)
     rows = []
     for row in rows_below(table, header, file.name):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ontotrans.checking.pairs import filled
 from ontotrans.errors import InputError
-from ontotrans.files.reading import STANDARD_STREAM
+from ontotrans.files.reading import input_name
 from ontotrans.ontology.destination import Destination
 from ontotrans.ontology.document import Ontology, Reading
 from ontotrans.ontology.inventory import no_labels
@@ -24,5 +24,4 @@ def read_ontology(path: Path, reading: Reading) -> Ontology:
         slots = find_slots(labels, reading.source_language, reading.target_language)
         if any(filled(slot.sources) for slot in slots):
             return replace(ontology, labels=labels)
-    name = "<stdin>" if path == STANDARD_STREAM else path
-    raise InputError(name, no_labels(ontology, reading.source_language))
+    raise InputError(input_name(path), no_labels(ontology, reading.source_language))

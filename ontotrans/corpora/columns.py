@@ -4,18 +4,20 @@ import itertools
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ontotrans.corpora.recognition import column_in
 from ontotrans.errors import InputError
 from ontotrans.files.reading import read_input
 from ontotrans.languages.tags import english_name, tag_matches
 from ontotrans.ontology.document import Reading
 from ontotrans.ontology.list_columns import source_column
 from ontotrans.review.babelon import is_review_header, rows_of
-from ontotrans.tables.header import find_header, language_column, named_column, rows_below
+from ontotrans.tables.header import headed_tables, language_column, named_column, rows_below
 from ontotrans.tables.reading import read_tables
+from ontotrans.tables.recognition import column_in
 from ontotrans.tables.table import Row, Table
 
 _PAIRS_IN_A_SAMPLE = 200
+# At the least. No translation stands for so many different texts, row after row.
+_TEXTS_IN_A_CATEGORY = 10
 
 
 def table_texts(path: Path, language: str) -> Iterator[str]:
@@ -26,7 +28,7 @@ def table_texts(path: Path, language: str) -> Iterator[str]:
         return source_column(row, reading) is not None or is_review_header(row)
 
     tables = [table for table in read_tables(read_input(path), is_header) if table.filled_rows]
-    headed = [(table, header) for table in tables if (header := find_header(table, is_header))]
+    headed = headed_tables(tables, is_header)
     if tables and not headed:
         yield from _without_header(tables[0].filled_rows, name, language)
     for table, header in headed:
@@ -45,7 +47,10 @@ def table_texts(path: Path, language: str) -> Iterator[str]:
 def one_column(rows: Iterator[tuple[str, str]], language: str) -> Iterator[str]:
     """Of two columns that do not name their languages."""
     sample = list(itertools.islice(rows, _PAIRS_IN_A_SAMPLE))
-    column = column_in(sample, language)
+    kinds = [len(set(texts)) for texts in zip(*sample, strict=True)]
+    # Texts are often published with a category beside each.
+    has_categories = kinds and min(kinds) * _TEXTS_IN_A_CATEGORY <= max(kinds)
+    column = kinds.index(max(kinds)) if has_categories else column_in(sample, language)
     return (row[column] for row in itertools.chain(sample, rows))
 
 

@@ -21,7 +21,7 @@ def corpus_files(paths: Sequence[Path]) -> list[Path]:
     """Each file once. A folder stands for all in it, unless it is an XBRL taxonomy."""
     files: dict[Path, Path] = {}
     for path in paths:
-        found = list(_in_folder(path)) if path.is_dir() else _named_by(path)
+        found = list(_in_folder(path, set())) if path.is_dir() else _named_by(path)
         if not found:
             raise InputError(path, "the corpus is empty: the folder has no files")
         for file in found:
@@ -71,7 +71,9 @@ def _is_language_code(code: str) -> bool:
     return len(short) == 2 and english_name(short) is not None and code != "src"
 
 
-def _in_folder(folder: Path) -> Iterator[Path]:
+def _in_folder(folder: Path, seen: set[Path]) -> Iterator[Path]:
+    """Links can lead in a circle, so no folder is entered twice."""
+    seen.add(folder.resolve())
     try:
         entries = sorted(entry for entry in folder.iterdir() if not entry.name.startswith("."))
     except OSError as error:
@@ -82,9 +84,10 @@ def _in_folder(folder: Path) -> Iterator[Path]:
     for entry in entries:
         if not entry.is_dir():
             yield from () if _NOTES.match(entry.name) else [entry]
-        # A link back up would never end.
-        elif entry.name != "__MACOSX" and not folder.resolve().is_relative_to(entry.resolve()):
-            yield from _in_folder(entry)
+            continue
+        leads_up = folder.resolve().is_relative_to(entry.resolve())
+        if entry.name != "__MACOSX" and not leads_up and entry.resolve() not in seen:
+            yield from _in_folder(entry, seen)
 
 
 def _named_by(path: Path) -> list[Path]:

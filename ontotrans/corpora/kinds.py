@@ -18,9 +18,10 @@ from ontotrans.tables.header import find_header
 from ontotrans.tables.reading import TABLE_SUFFIXES
 from ontotrans.tables.table import Row, Table
 from ontotrans.tables.workbook import is_workbook
+from ontotrans.terms.term_files import XML_SUFFIXES
 
 _ONTOLOGY_SUFFIXES = (".json", ".jsonld", ".n3", ".nt", ".owl", ".owx", ".rdf", ".ttl", ".xsd")
-_TERM_ROOT = re.compile(r"<(?:\w+:)?(?:tmx|tbx|martif)[\s>]")
+_TERM_ROOT = re.compile(r"<(?:\w+:)?(?:tmx|tbx|martif|xliff)[\s>]")
 _MODEL_START = re.compile(r"\s*\\data\\\s+ngram |mmap lm ")
 _QUOTED_ROW = re.compile(r'".*"\t".*"')
 _RDF_START = re.compile(r'(?:\s|#.*\n)*(?:@prefix |@base |PREFIX |<\w+:\S+>\s+<|\[?\s*\{\s*")')
@@ -28,7 +29,7 @@ _RDF_START = re.compile(r'(?:\s|#.*\n)*(?:@prefix |@base |PREFIX |<\w+:\S+>\s+<|
 
 class Kind(Enum):
     ONTOLOGY = auto()
-    TERM_XML = auto()  # TMX and TBX
+    TERM_XML = auto()  # TMX, TBX and XLIFF
     TABLE = auto()  # with a header, or by the rules of CSV or xlsx
     TABBED = auto()  # two columns parted by a tab, with no header and no quoting
     TEXT = auto()
@@ -46,7 +47,7 @@ def kind_of(path: Path, *languages: str) -> Kind:
     if _MODEL_START.match(text):
         raise InputError(path, "this is a language model, and no corpus", 1)
     is_named_text = suffix in (".txt", ".md") or side_of(path) is not None
-    if suffix in (".tmx", ".tbx"):
+    if suffix in XML_SUFFIXES:
         return Kind.TERM_XML
     if text.startswith("<?xml") or (looks_like_xml(text) and not is_named_text):
         return Kind.TERM_XML if _TERM_ROOT.search(text) else Kind.ONTOLOGY

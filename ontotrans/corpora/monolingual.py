@@ -12,8 +12,8 @@ from ontotrans.corpora.kinds import Kind, kind_of
 from ontotrans.corpora.ontologies import ontology_labels
 from ontotrans.corpora.pretokenised import looks_tokenised, rejoined, without_boundaries
 from ontotrans.corpora.streaming import lines_of, rereadable
-from ontotrans.corpora.tidying import tidy
 from ontotrans.errors import InputError
+from ontotrans.files.text import tidy
 from ontotrans.terms.term_files import read_term_file
 
 _LINES_IN_A_PASSAGE = 2000

@@ -9,12 +9,12 @@ from ontotrans.corpora.finding import Sides, corpus_files, files_beside, is_side
 from ontotrans.corpora.kinds import Kind, kind_of
 from ontotrans.corpora.ontologies import ontology_pairs
 from ontotrans.corpora.pretokenised import looks_tokenised, rejoined
-from ontotrans.corpora.recognition import first_swapped
 from ontotrans.corpora.streaming import head_of, rereadable
-from ontotrans.corpora.tidying import tidy
 from ontotrans.errors import InputError
 from ontotrans.files.reading import STANDARD_STREAM
+from ontotrans.files.text import tidy
 from ontotrans.languages.tags import english_name
+from ontotrans.tables.recognition import first_swapped
 from ontotrans.terms.term_files import read_term_file
 
 # Each block is checked by a sample, since files are often several corpora put together.

@@ -1,43 +1,57 @@
 """Read a text file block by block, since a corpus can be larger than the memory."""
 
-import bz2
+import codecs
 import contextlib
-import gzip
-import io
-import lzma
-import re
+import itertools
 import tempfile
-import zlib
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
-from ontotrans.errors import InputError
+from ontotrans.errors import InputError, OutputError
 from ontotrans.files.compression import plain_name
-from ontotrans.files.reading import STANDARD_STREAM, InputFile, read_input, split_lines
+from ontotrans.files.encoding import evident_encoding
+from ontotrans.files.limits import check_line_size
+from ontotrans.files.reading import STANDARD_STREAM, InputFile, input_name, read_blocks, split_lines
 
 _BLOCK_BYTES = 1 << 22
 _HEAD_BYTES = 1 << 16
 
 
 def head_of(path: Path) -> bytes:
-    """The start of the decompressed file."""
-    with contextlib.closing(_blocks(path, _HEAD_BYTES)) as blocks:
-        return next(blocks, b"")
+    """The start of the decompressed file, up to the end of a line where it has one."""
+    with contextlib.closing(read_blocks(path, _HEAD_BYTES)) as blocks:
+        head = next(blocks, b"")
+        return head + next(blocks, b"").partition(b"\n")[0]
 
 
 def lines_of(path: Path) -> Iterator[str]:
-    blocks = _blocks(path, _BLOCK_BYTES)
-    count = 0
-    for block in blocks:
-        # In UTF-16 and UTF-32 a line cannot be told by one byte, so those are read whole.
-        if count == 0 and b"\0" in block[:8]:
-            block += b"".join(blocks)
+    count, rest = 0, b""
+    for block in itertools.chain(_with_one_byte_line_ends(path), [None]):
+        data = rest + (block or b"")
+        # A carriage return at the very end may be half of a Windows line end.
+        end = len(data) if block is None else max(data.rfind(b"\n"), data.rfind(b"\r", 0, -1)) + 1
         try:
-            lines = split_lines(InputFile(str(path), block))
+            lines = split_lines(InputFile(str(path), data[:end]))
         except InputError as error:
             raise InputError(path, error.cause, count + (error.line or 1), error.column) from error
-        count += len(lines)
+        count, rest = count + len(lines), data[end:]
+        check_line_size(len(rest), str(path), count + 1)
         yield from lines
+
+
+def _with_one_byte_line_ends(path: Path) -> Iterator[bytes]:
+    """Blocks of the file, with UTF-16 and UTF-32 turned into UTF-8."""
+    blocks = read_blocks(path, _BLOCK_BYTES)
+    first = next(blocks, b"")
+    mark, encoding = evident_encoding(first)
+    if encoding in ("", "utf-8"):
+        yield from itertools.chain([first], blocks)
+        return
+    try:
+        texts = codecs.iterdecode(itertools.chain([first[len(mark) :]], blocks), encoding)
+        yield from (text.encode() for text in texts)
+    except UnicodeDecodeError as error:
+        raise InputError(path, f"it is not valid {encoding.upper()}: {error.reason}") from error
 
 
 @contextlib.contextmanager
@@ -46,36 +60,18 @@ def rereadable(path: Path) -> Iterator[Path]:
     if path != STANDARD_STREAM and not path.is_fifo():
         yield path
         return
-    file = read_input(path)
+    name = input_name(path)
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder, plain_name(path.name))
-        copy.write_bytes(file.data)
+        try:
+            with copy.open("wb") as file:
+                file.writelines(read_blocks(path))
+        except OSError as error:
+            cause = f"no copy can be kept in {folder}: {error.strerror}"
+            raise OutputError(f"{name}: {cause}") from error
         try:
             yield copy
         except InputError as error:
             if error.file != str(copy):
                 raise
-            raise InputError(file.name, error.cause, error.line, error.column) from error
-
-
-def _blocks(path: Path, size: int) -> Generator[bytes, None, None]:
-    """Pieces that end with a line."""
-    try:
-        with path.open("rb") as raw, _decompressing(raw) as file:
-            while block := file.read(size):
-                yield block + file.readline()
-    except FileNotFoundError as error:
-        raise InputError(path, "no such file") from error
-    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
-        if isinstance(error, OSError) and error.strerror:
-            raise InputError(path, f"cannot be read: {error.strerror}") from error
-        raise InputError(path, f"the compressed file is damaged or cut off ({error})") from error
-
-
-def _decompressing(raw: io.BufferedReader) -> io.BufferedIOBase:
-    start = raw.peek(10)
-    if start.startswith(b"\x1f\x8b"):
-        return gzip.GzipFile(fileobj=raw)
-    if re.match(rb"BZh[1-9](1AY&SY|\x17rE8P)", start):
-        return bz2.BZ2File(raw)
-    return lzma.LZMAFile(raw) if start.startswith(b"\xfd7zXZ\x00") else raw
+            raise InputError(name, error.cause, error.line, error.column) from error

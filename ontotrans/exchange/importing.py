@@ -10,6 +10,7 @@ from ontotrans.exchange.sheet import read_sheet
 from ontotrans.exchange.units import Ticket, Unit, known_status, read_ticket, travelling_pair
 from ontotrans.exchange.xliff import read_xliff
 from ontotrans.files.encoding import decode
+from ontotrans.files.limits import check_label_length
 from ontotrans.files.reading import InputFile, read_input
 from ontotrans.files.xml import looks_like_xml, parse_xml
 from ontotrans.review import babelon, decisions
@@ -52,6 +53,7 @@ def import_rows(review: Path, returned: Path, target: str | None, trust: Trust) 
     if not any(ids for _, ids in matched):
         raise InputError(file.name, f"none of its {len(matched)} label(s) is in {review}")
     for unit, ids in matched:
+        check_label_length(unit.translation, file.name, unit.line)
         place = f"{file.name}:{unit.line}"
         if unit.problem or not ids:
             cause = unit.problem or f'no row has the source "{plain(unit.source)}" (any more)'
@@ -102,7 +104,7 @@ def _matched(
 
 
 def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, plain(text).replace("_x000D_", "")))
+    return "".join(filter(str.isalnum, plain(text)))
 
 
 def _updated(row: ReviewRow, unit: Unit, details: Details, trust: Trust) -> ReviewRow:

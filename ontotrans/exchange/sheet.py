@@ -10,9 +10,16 @@ from ontotrans.files.reading import InputFile
 from ontotrans.languages.tags import primary_subtag
 from ontotrans.review import babelon
 from ontotrans.review.language_pair import LanguagePair
-from ontotrans.tables.header import find_header, language_column, named_column, rows_below
+from ontotrans.tables.header import (
+    check_headed_once,
+    headed_tables,
+    language_column,
+    named_column,
+    rows_below,
+)
 from ontotrans.tables.reading import read_tables
 from ontotrans.tables.table import Row
+from ontotrans.tables.workbook_parts import escaped
 
 _WIDTHS = (48, 52, 17, 28, 44, 44, 44, 40, 18, 26)
 _TEXT_FORMAT = "@"
@@ -44,7 +51,7 @@ def write_sheet(units: Sequence[Unit], pair: LanguagePair) -> bytes:
     head.font = Font(bold=True)
 
     def add(texts: Sequence[str], is_header: bool = False) -> None:
-        cells = [WriteOnlyCell(sheet, text or None) for text in texts]
+        cells = [WriteOnlyCell(sheet, escaped(text) or None) for text in texts]
         for cell in cells:
             cell.data_type = "s"
             cell._style = (head if is_header else body)._style  # type: ignore[attr-defined]
@@ -73,15 +80,14 @@ def read_sheet(file: InputFile, pair: LanguagePair) -> list[Unit]:
         return None not in columns(row)
 
     units = []
-    tables = [(table, find_header(table, is_header)) for table in read_tables(file, is_header)]
-    if not any(header for _, header in tables):
+    tables = headed_tables(read_tables(file, is_header), is_header)
+    if not tables:
         cause = f"no header has both 'Source ({pair.source})' and 'Translation ({pair.target})'"
         raise InputError(file.name, cause)
     for table, header in tables:
-        if header is None:
-            continue
         source_column, target_column = columns(header)
         id_, status, note = (named_column(header, [name]) for name in ("id", "status", "comment"))
+        check_headed_once(header, (source_column, target_column, id_, status), file.name)
         for row in rows_below(table, header, file.name):
             word = re.sub(r"[\s-]+", "_", row.cell(status).upper())
             word = _STATUS_WORDS.get(word, word)
@@ -92,10 +98,6 @@ def read_sheet(file: InputFile, pair: LanguagePair) -> list[Unit]:
                 problem = (
                     f"the status {row.cell(status)!r} is none of {', '.join(babelon.STATUSES)}"
                 )
-            texts = row.cell(id_), row.cell(source_column), _unescaped(row.cell(target_column))
+            texts = row.cell(id_), row.cell(source_column), row.cell(target_column)
             units.append(Unit(*texts, word, row.cell(note), line=row.line, problem=problem))
     return units
-
-
-def _unescaped(text: str) -> str:
-    return text.replace("_x000D_", "")  # how Excel stores the first half of a Windows line end

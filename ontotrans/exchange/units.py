@@ -50,9 +50,8 @@ def travelling_pair(file: ReviewFile, path: Path, target: str | None) -> Languag
     pair = choose_pair(file, str(path), target)
     if not pair.target:
         raise InputError(path, "it has no translation_language; name the language with --to")
-    for column, tag in (("source_language", pair.source), ("translation_language", pair.target)):
-        if not tag or not tag.isprintable():
-            raise InputError(path, f"the {column} {tag!r} is no language tag")
+    if not pair.source:
+        raise InputError(path, "the source_language '' is no language tag")
     return pair
 
 

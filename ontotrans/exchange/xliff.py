@@ -6,13 +6,14 @@ from lxml import etree
 
 from ontotrans.errors import InputError
 from ontotrans.exchange.units import Unit
-from ontotrans.files.xml import Element, lineage, local_name, text_of
+from ontotrans.files.limits import MAX_LABEL_LENGTH
+from ontotrans.files.text import writable
+from ontotrans.files.xml import XML_SPACE, Element, line_of, lineage, local_name, text_of
 from ontotrans.languages.tags import primary_subtag
 from ontotrans.review import babelon
 from ontotrans.review.language_pair import LanguagePair
 
 _NAMESPACE = "urn:oasis:names:tc:xliff:document:1.2"
-_XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _OURS = "ontotrans"
 _STATES = {
     babelon.NOT_TRANSLATED: "needs-translation",
@@ -29,11 +30,10 @@ _STATUSES = {
 def write_xliff(units: Sequence[Unit], pair: LanguagePair, name: str) -> bytes:
     root = etree.Element(f"{{{_NAMESPACE}}}xliff", version="1.2", nsmap={None: _NAMESPACE})  # type: ignore[dict-item]
     languages = {"source-language": pair.source, "target-language": pair.target}
-    body = _add(
-        _add(root, "file", {"original": name, "datatype": "plaintext", **languages}), "body"
-    )
+    file = _add(root, "file", {"original": writable(name), "datatype": "plaintext", **languages})
+    body = _add(file, "body")
     for unit in units:
-        attributes = {"id": unit.id, "resname": unit.subject, _XML_SPACE: "preserve"}
+        attributes = {"id": unit.id, "resname": unit.subject, XML_SPACE: "preserve"}
         if unit.status == babelon.OFFICIAL:
             attributes["approved"] = "yes"
         element = _add(body, "trans-unit", attributes)
@@ -59,22 +59,40 @@ def read_xliff(root: Element, name: str, pair: LanguagePair) -> list[Unit]:
         raise InputError(name, f"the root element <{local_name(root)}> is not XLIFF's")
     units = []
     languages = set()
-    for element in root.iter("{*}trans-unit", "{*}unit"):
-        tags = (e.get("target-language") or e.get("trgLang") for e in lineage(element))
-        language = next(filter(None, tags), pair.target)
+    for element in unit_elements(root):
+        language = languages_of(element)[1] or pair.target
         languages.add(language)
         if primary_subtag(language) == primary_subtag(pair.target):
-            units.append(_unit(element))
+            units.append(read_unit(element, name))
     if languages and not units:
         found = ", ".join(sorted(languages))
         raise InputError(name, f"it is in {found}, not in {pair.target}; see --to")
     return units
 
 
-def _unit(element: Element) -> Unit:
+def unit_elements(root: Element) -> Iterator[Element]:
+    return root.iter("{*}trans-unit", "{*}unit")
+
+
+def languages_of(unit: Element) -> tuple[str, str]:
+    """The source's and the target's tag. Either is empty if the file names none."""
+
+    def inherited(*attributes: str) -> str:
+        tags = (element.get(name) for element in lineage(unit) for name in attributes)
+        return next(filter(None, tags), "")
+
+    return inherited("source-language", "srcLang"), inherited("target-language", "trgLang")
+
+
+def read_unit(element: Element, name: str) -> Unit:
     is_version_1 = local_name(element) == "trans-unit"
     parts = [element] if is_version_1 else list(element.iterchildren("{*}segment", "{*}ignorable"))
     data = {found.get("id"): text_of(found) for found in element.iterfind("{*}originalData/*")}
+    # Checked before the text is put together, since many codes can stand for one long text.
+    length = sum(len(data.get(code.get("dataRef", ""), "")) for code in element.iter())
+    if length > MAX_LABEL_LENGTH:
+        cause = f"its inline codes stand for more than the limit of {MAX_LABEL_LENGTH:,} characters"
+        raise InputError(name, cause, line_of(element))
     sources, targets, statuses = [], [], []
     is_partial = False
     for position, part in enumerate(parts, 1):
@@ -96,7 +114,7 @@ def _unit(element: Element) -> Unit:
         translation=translation,
         status=min(statuses, key=babelon.STATUSES.index, default=babelon.CANDIDATE),
         note=" ".join(text_of(note).strip() for note in theirs),
-        line=int(element.sourceline or 0),  # type: ignore[call-overload]
+        line=line_of(element),
         problem="only some of its segments are translated" if is_partial and translation else "",
     )
 

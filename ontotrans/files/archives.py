@@ -9,7 +9,19 @@ from pathlib import PurePath, PurePosixPath
 
 from ontotrans.errors import InputError
 from ontotrans.files.compression import compress_for, plain_name
+from ontotrans.files.limits import check_archive_entries, check_unpacked_size
 from ontotrans.files.reading import InputFile
+
+# zipfile and tarfile let the errors of seeking, decoding and inflating through.
+_DAMAGE = (
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    zlib.error,
+    EOFError,
+    OverflowError,
+    RuntimeError,
+    ValueError,
+)
 
 
 def is_archive(data: bytes) -> bool:
@@ -23,13 +35,13 @@ def names_archive(path: PurePath) -> bool:
 def unpack(file: InputFile) -> dict[str, bytes]:
     """The regular files of an archive. Links are never followed."""
     try:
-        members = _unzip(file.data) if file.data.startswith(b"PK") else _untar(file.data)
-    except (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, RuntimeError) as error:
+        members = _unzip(file) if file.data.startswith(b"PK") else _untar(file)
+    except _DAMAGE as error:
         raise InputError(file.name, f"the archive cannot be read: {error}") from error
     contents = {}
     for name, data in members.items():
         path = PurePosixPath(name.replace("\\", "/"))
-        if path.is_absolute() or ".." in path.parts or ":" in path.parts[0]:
+        if not path.parts or path.is_absolute() or ".." in path.parts or ":" in path.parts[0]:
             raise InputError(file.name, f"the archive's entry {name!r} points outside it")
         contents[str(path)] = data
     return contents
@@ -58,12 +70,30 @@ def pack_zip(contents: Mapping[str, bytes]) -> bytes:
     return buffer.getvalue()
 
 
-def _unzip(data: bytes) -> dict[str, bytes]:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        return {e.filename: archive.read(e) for e in archive.infolist() if not e.is_dir()}
+def _unzip(file: InputFile) -> dict[str, bytes]:
+    with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
+        check_archive_entries(len(archive.infolist()), file.name)
+        entries = [entry for entry in archive.infolist() if not entry.filename.endswith("/")]
+        check_unpacked_size(sum(entry.file_size for entry in entries), file.name)
+        members = {}
+        for entry in entries:
+            # An entry may understate its size, and zipfile stops in time only for these methods.
+            if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                cause = f"the entry {entry.filename!r} is not packed with Deflate; zip it again"
+                raise InputError(file.name, cause)
+            with archive.open(entry) as stream:
+                members[entry.filename] = stream.read(entry.file_size + 1)
+        return members
 
 
-def _untar(data: bytes) -> dict[str, bytes]:
-    with tarfile.open(fileobj=io.BytesIO(data)) as archive:
-        streams = ((e.name, archive.extractfile(e)) for e in archive if e.isfile())
+def _untar(file: InputFile) -> dict[str, bytes]:
+    with tarfile.open(fileobj=io.BytesIO(file.data), mode="r:") as archive:
+        entries = []
+        for count, entry in enumerate(archive, 1):
+            check_archive_entries(count, file.name)
+            if entry.isfile():
+                entries.append(entry)
+        # A sparse entry is larger than the archive that holds it.
+        check_unpacked_size(sum(abs(entry.size) for entry in entries), file.name)
+        streams = ((entry.name, archive.extractfile(entry)) for entry in entries)
         return {name: stream.read() for name, stream in streams if stream}

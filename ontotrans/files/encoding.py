@@ -14,6 +14,8 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
+# Python has codecs of these names, which an XML declaration must not be able to run.
+_NO_CHARACTER_SETS = ("idna", "punycode", "raw-unicode-escape", "undefined", "unicode-escape")
 _XML_DECLARATION = re.compile(rb"""<\?xml[^>]*?encoding\s*=\s*["']([\w.:-]+)["']""")
 
 
@@ -28,24 +30,29 @@ class DecodedText:
 
 
 def decode(data: bytes, name: str) -> DecodedText:
-    mark, encoding = next(
-        ((mark, encoding) for mark, encoding in _BYTE_ORDER_MARKS if data.startswith(mark)),
-        (b"", ""),
-    )
+    mark, encoding = evident_encoding(data)
     body = data[len(mark) :]
-    encoding = encoding or _unmarked_utf16(body) or _declared_encoding(body) or _guess(body)
+    encoding = encoding or _declared_encoding(body) or _guess(body)
     try:
+        if codecs.lookup(encoding).name in _NO_CHARACTER_SETS:
+            raise LookupError(encoding)
         text = body.decode(encoding)
-    except LookupError as error:
-        raise InputError(name, f"unknown encoding {encoding!r}", 1, 1) from error
     except UnicodeDecodeError as error:
         before = body[: error.start].decode(encoding, "replace")
         cause = f"byte 0x{body[error.start]:02X} is not valid {encoding.upper()}"
         raise InputError(name, cause, *line_and_column(before, len(before))) from error
+    except LookupError as error:
+        raise InputError(name, f"unknown encoding {encoding!r}", 1, 1) from error
     if "\0" in text:
         place = line_and_column(text, text.index("\0"))
         raise InputError(name, "this is not a text file (it holds a NUL byte)", *place)
     return DecodedText(text, encoding, mark)
+
+
+def evident_encoding(start: bytes) -> tuple[bytes, str]:
+    """The byte order mark and the encoding that the first bytes show. Either may be empty."""
+    marked = (pair for pair in _BYTE_ORDER_MARKS if start.startswith(pair[0]))
+    return next(marked, (b"", _unmarked_utf16(start) or ""))
 
 
 def line_and_column(text: str, offset: int) -> tuple[int, int]:

@@ -1,4 +1,4 @@
-"""Text that every format can hold."""
+"""Text that every format can hold, in one spelling for what looks the same."""
 
 import re
 import unicodedata
@@ -10,3 +10,15 @@ _UNWRITABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]
 def writable(text: str) -> str:
     """In composed form, with a space for each control character."""
     return unicodedata.normalize("NFC", _UNWRITABLE.sub(" ", text))
+
+
+def portable(text: str) -> str:
+    """The same whichever system saved it: composed, and with one kind of line end."""
+    return unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def tidy(text: str) -> str:
+    """On one line, composed, and without soft hyphens and spaces of no width."""
+    for invisible in "\u00ad\u200b\ufeff":
+        text = text.replace(invisible, "")
+    return " ".join(writable(text).split())

@@ -55,7 +55,7 @@ def write_files(contents: Mapping[Path, bytes]) -> None:
     try:
         for path, data in contents.items():
             with _reported(path):
-                if _is_stream(path) or (path.is_file() and path.read_bytes() == data):
+                if _is_stream(path) or _holds(path, data):
                     continue
                 target = path.resolve()  # write through a link, not over it
                 new_folders[:0] = [parent for parent in target.parents if not parent.exists()]
@@ -78,6 +78,10 @@ def write_files(contents: Mapping[Path, bytes]) -> None:
     for path, data in contents.items():
         if _is_stream(path):
             _write_stream(path, data)
+
+
+def _holds(path: Path, data: bytes) -> bool:
+    return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
 
 
 def _is_stream(path: Path) -> bool:

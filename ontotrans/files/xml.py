@@ -2,17 +2,28 @@
 
 import re
 from collections.abc import Iterator
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from lxml import etree
 
 from ontotrans.errors import InputError
+from ontotrans.files.limits import MAX_ENTITY_FACTOR, MAX_NESTING
 
 Element: TypeAlias = etree._Element
 
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
 
+# libxml2 enforces these, in words that are meant for programmers.
+_LIMITS = {
+    "Excessive depth": f"it is nested deeper than the limit of {MAX_NESTING} levels",
+    "entity amplification": f"its entities expand past the limit of {MAX_ENTITY_FACTOR} times "
+    "its size",
+    "entity nesting|entity reference loop": "its entities refer to each other in a loop, or past "
+    "the limit on their depth",
+    "XML_PARSE_HUGE|huge text node": "a text or an attribute is longer than the limit of 10 MB",
+}
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;", "\n": "&#10;"}
 _TEXT_ESCAPES = str.maketrans(_ESCAPES)
 _ATTRIBUTE_ESCAPES = str.maketrans({**_ESCAPES, '"': "&quot;", "'": "&apos;", "\t": "&#9;"})
@@ -29,12 +40,17 @@ def parse_xml(text: str, name: str) -> Element:
         collect_ids=True,
     )
     try:
-        return etree.fromstring(text.encode(), parser)
+        return etree.fromstring(text.encode(errors="surrogatepass"), parser)
     except etree.XMLSyntaxError as error:
-        cause = re.sub(r", line \d+, column \d+.*", "", error.msg or "no root element", flags=re.S)
-        if "Entity" in cause and "not defined" in cause:
-            cause += " (external entities are never loaded)"
-        raise InputError(name, f"XML syntax error: {cause}", *error.position) from error
+        raise InputError(name, _explained(error.msg), *error.position) from error
+
+
+def _explained(message: str | None) -> str:
+    cause = re.sub(r", line \d+, column \d+.*", "", message or "no root element", flags=re.S)
+    if "Entity" in cause and "not defined" in cause:
+        cause += " (external entities are never loaded)"
+    limits = (ours for theirs, ours in _LIMITS.items() if re.search(theirs, cause))
+    return next(limits, f"XML syntax error: {cause}")
 
 
 def looks_like_xml(text: str) -> bool:
@@ -44,6 +60,10 @@ def looks_like_xml(text: str) -> bool:
 
 def local_name(element: Element) -> str:
     return element.tag.rpartition("}")[2]
+
+
+def line_of(element: Element) -> int:
+    return cast("int | None", element.sourceline) or 0
 
 
 def text_of(element: Element) -> str:

@@ -7,11 +7,13 @@ from pathlib import Path
 from ontotrans.errors import InputError, OutputError
 from ontotrans.files.compression import compress_for
 from ontotrans.files.encoding import decode
+from ontotrans.files.limits import check_label_length
 from ontotrans.files.reading import InputFile
+from ontotrans.files.text import portable
 from ontotrans.ontology.document import Change, Label, Ontology, Reading
 from ontotrans.ontology.list_columns import Columns, find_columns, source_column
 from ontotrans.ontology.properties import RDFS
-from ontotrans.tables import workbook
+from ontotrans.tables import workbook, workbook_editing
 from ontotrans.tables.delimited import read_delimited
 from ontotrans.tables.reading import read_tables
 from ontotrans.tables.table import Row, Table
@@ -64,7 +66,7 @@ class LabelList:
         if widths != {1} or find_columns(text.table, self._reading, file.name):
             return file
         first = text.table.filled_rows[0]
-        newline = "\r\n" if "\r\n" in decoded.text else "\n"
+        newline = next((end for end in ("\r\n", "\n", "\r") if end in decoded.text), "\n")
         header = self._reading.source_language + text.separator * (len(first.cells) - 1) + newline
         lines = [*text.lines[: first.line - 1], header, *text.lines[first.line - 1 :]]
         return InputFile(file.name, decoded.encode("".join(lines)))
@@ -90,16 +92,18 @@ class LabelList:
         uses = Counter(_name(row, columns) for columns, row in rows)
         first: dict[str, str] = {}
         for columns, row in rows:
-            name, parent = _name(row, columns), row.cell(columns.parent)
+            name, parent = _name(row, columns), _text(row, columns.parent)
             # By their order alone, a new "Other" would take the review row of the one below it.
             unique = f"{parent} > {name}" if parent and uses[name] > 1 else name
             seen[unique] += 1
             subject = unique if seen[unique] == 1 else f"{unique} ({seen[unique]})"
             first.setdefault(name, subject)
             place = (columns.sheet, row.line)
-            labels.append(Label(subject, RDFS + "label", row.cell(columns.source), source, place))
-            if text := row.cell(columns.target):
-                labels.append(Label(subject, RDFS + "label", text, target, place))
+            text, translation = _text(row, columns.source), _text(row, columns.target)
+            check_label_length(max(text, translation, key=len), self._file.name, row.line)
+            labels.append(Label(subject, RDFS + "label", text, source, place))
+            if translation:
+                labels.append(Label(subject, RDFS + "label", translation, target, place))
             if parent:
                 parents[subject] = parent
         inventory = Counter((label.property, label.language) for label in labels if label.text)
@@ -108,7 +112,7 @@ class LabelList:
 
     def _with_cells(self, cells: _Cells) -> bytes:
         if workbook.is_workbook(self._file.data):
-            return workbook.with_cells(self._file, cells)
+            return workbook_editing.with_cells(self._file, cells)
         decoded = decode(self._file.data, self._file.name)
         text = read_delimited(decoded.text, self._file.name, self._is_header).with_cells(cells[""])
         try:
@@ -138,7 +142,11 @@ class LabelList:
 
 def _name(row: Row, columns: Columns) -> str:
     # The row's number is the last resort, since it changes when a row is inserted above.
-    return row.cell(columns.id) or row.cell(columns.source) or f"row {row.line}"
+    return _text(row, columns.id) or _text(row, columns.source) or f"row {row.line}"
+
+
+def _text(row: Row, column: int | None) -> str:
+    return portable(row.cell(column))
 
 
 def _is_translatable(row: Row, columns: Columns) -> bool:

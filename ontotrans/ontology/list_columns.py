@@ -1,11 +1,17 @@
 """Find the columns of a label list."""
 
-import re
 from dataclasses import dataclass
 
 from ontotrans.languages.tags import english_name, language_codes, language_names
 from ontotrans.ontology.document import Reading
-from ontotrans.tables.header import find_header, language_column, named_column, rows_below
+from ontotrans.tables.header import (
+    check_headed_once,
+    find_header,
+    heads_region,
+    language_column,
+    named_column,
+    rows_below,
+)
 from ontotrans.tables.table import Row, Table
 
 # In order of preference.
@@ -48,6 +54,7 @@ def find_columns(table: Table, reading: Reading, file_name: str) -> Columns | No
     if header is None or (source := source_column(header, reading)) is None:
         return None
     target = _target_column(header, reading)
+    check_headed_once(header, (source, target), file_name)
     width = max(row.width for row in table.rows) if table.sheet else len(header.cells)
     return Columns(
         sheet=table.sheet or "",
@@ -64,8 +71,7 @@ def find_columns(table: Table, reading: Reading, file_name: str) -> Columns | No
 def _target_column(header: Row, reading: Reading) -> int | None:
     """A column headed `de` is not the one for `de-CH`."""
     column = language_column(header, reading.target_language, reading.source_language)
-    region = set(reading.target_language.lower().split("-")[1:])
-    return column if region <= set(re.findall("[a-z0-9]+", header.cell(column).lower())) else None
+    return column if heads_region(header.cell(column), reading.target_language) else None
 
 
 def _target_heading(source_heading: str, reading: Reading) -> str:

@@ -1,10 +1,11 @@
 """The comparison as one HTML page that needs no other file and no script."""
 
+import html
 import math
 import re
 from collections.abc import Iterable, Sequence
-from html import escape
 
+from ontotrans.files.text import writable
 from ontotrans.perplexity.measuring import UNIFORM_WEIGHT, Comparison, HardLabel, Measures
 from ontotrans.perplexity.table import HEADINGS, figure, rows_of
 
@@ -38,12 +39,12 @@ _PREFIXED = ((1e9, "G"), (1e6, "M"), (1e3, "k"))
 
 
 def html_report(comparison: Comparison, text_name: str, language: str) -> str:
-    name = escape(text_name)
+    name = _text(text_name)
     hardest = (
-        f"<h3>{escape(model.name)}</h3>\n{_hardest_table(model, language)}"
+        f"<h3>{_text(model.name)}</h3>\n{_hardest_table(model, language)}"
         for model in comparison.models
     )
-    rows = ([escape(cell) for cell in row] for row in rows_of(comparison))
+    rows = ([_text(cell) for cell in row] for row in rows_of(comparison))
     return f"""<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -81,9 +82,14 @@ rest.</dd>
 """
 
 
+def _text(text: str) -> str:
+    """A file's name can hold bytes that are no characters."""
+    return html.escape(writable(text))
+
+
 def _verdict(models: Sequence[Measures]) -> str:
     best = [m.name for m in models if m.shared_perplexity == models[0].shared_perplexity]
-    names = " and ".join(f"<strong>{escape(name)}</strong>" for name in best)
+    names = " and ".join(f"<strong>{_text(name)}</strong>" for name in best)
     if len(models) == 1:
         return f"{names} is the only model, so there is no ranking."
     return f"{names} {'are equally close' if best[1:] else 'is closest'}."
@@ -112,7 +118,7 @@ def _chart(models: Sequence[Measures]) -> str:
         for place in (across(math.log10(tick)) for tick in ticks):
             marks.append(f'<line x1="{place}" x2="{place}" y1="{axis - 5}" y2="{axis + 5}"/>')
         marks.append(
-            f'<text x="{across(low)}" y="{top}">{escape(_shortened(model.name))}: '
+            f'<text x="{across(low)}" y="{top}">{_text(_shortened(model.name))}: '
             f'<tspan font-weight="600">{figure(model.shared_perplexity)}</tspan></text>'
             f'<circle{style} cx="{across(exponent)}" cy="{axis}" r="7"/>'
         )
@@ -132,7 +138,7 @@ def _abbreviated(number: int) -> str:
 
 def _hardest_table(model: Measures, language: str) -> str:
     rows = (
-        (f'<span lang="{escape(language)}">{_marked(x)}</span>', figure(x.shared_perplexity))
+        (f'<span lang="{_text(language)}">{_marked(x)}</span>', figure(x.shared_perplexity))
         for x in model.hardest
     )
     return _table(("label", "shared perplexity"), rows)
@@ -140,12 +146,12 @@ def _hardest_table(model: Measures, language: str) -> str:
 
 def _marked(label: HardLabel) -> str:
     if not label.unknown_words:
-        return escape(label.text)
+        return _text(label.text)
     patterns = (
         rf"(?<!\w){re.escape(word)}(?!\w)" if word[:1].isalnum() else re.escape(word)
         for word in sorted(label.unknown_words, key=len, reverse=True)
     )
-    parts = map(escape, re.split(f"({'|'.join(patterns)})", label.text))
+    parts = map(_text, re.split(f"({'|'.join(patterns)})", label.text))
     return "".join(f"<mark>{part}</mark>" if i % 2 else part for i, part in enumerate(parts))
 
 

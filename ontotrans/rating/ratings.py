@@ -8,8 +8,8 @@ from pathlib import Path
 from ontotrans.errors import InputError
 from ontotrans.files.reading import read_input
 from ontotrans.review.babelon import plain
-from ontotrans.tables.delimited import quote
-from ontotrans.tables.header import column_names, find_header, named_column, rows_below
+from ontotrans.tables.header import column_names, headed_tables, named_column, rows_below
+from ontotrans.tables.quoting import tsv_for_spreadsheets
 from ontotrans.tables.reading import read_tables
 from ontotrans.tables.table import Row
 
@@ -20,6 +20,8 @@ PERSON, MODEL = "person", "model"
 _TEXTS = ("rater", "system", "subject_id", "predicate_id", "source_value", "translation_value")
 _REQUIRED = (*_TEXTS, "rating")
 _COLUMNS = (*_REQUIRED, "seconds", "errors", "labelled_by")
+# A year. The report's plots cannot be scaled to any number.
+_MOST_SECONDS = 365 * 24 * 3600
 
 # Subject, predicate, source and translation: what a rater is shown.
 Item = tuple[str, str, str, str]
@@ -45,8 +47,7 @@ def render_ratings(ratings: Sequence[Rating]) -> bytes:
         ours = r.rater, r.system, *r.item, r.rating, seconds, "|".join(r.errors), r.labelled_by
         return *ours, *(dict(r.other_cells).get(name, "") for name in added)
 
-    records = [(*_COLUMNS, *added), *map(record, ratings)]
-    return "".join("\t".join(quote(c, "\t") for c in cells) + "\n" for cells in records).encode()
+    return tsv_for_spreadsheets([(*_COLUMNS, *added), *map(record, ratings)])
 
 
 def read_ratings(path: Path) -> list[Rating]:
@@ -54,11 +55,11 @@ def read_ratings(path: Path) -> list[Rating]:
         return all(named_column(row, [name]) is not None for name in _REQUIRED)
 
     file = read_input(path)
-    table = read_tables(file, is_header)[0]
-    header = find_header(table, is_header)
-    if header is None:
+    headed = headed_tables(read_tables(file, is_header), is_header)
+    if not headed:
         cause = f"this is no ratings file: its header lacks one of {', '.join(_REQUIRED)}"
         raise InputError(file.name, cause, 1)
+    table, header = headed[0]
     columns = column_names(header, _COLUMNS)
     ratings = []
     for row in rows_below(table, header, file.name):
@@ -98,6 +99,6 @@ def _seconds(cell: str) -> float | None:
         seconds = float(cell.replace(",", "."))
     except ValueError:
         seconds = math.nan
-    if not 0 <= seconds < math.inf:
+    if not 0 <= seconds < _MOST_SECONDS:
         raise ValueError(f"{cell!r} is no number of seconds")
-    return seconds
+    return round(seconds, 3)

@@ -10,11 +10,19 @@ from pathlib import Path
 
 from ontotrans.errors import InputError
 from ontotrans.files.encoding import decode
+from ontotrans.files.limits import check_label_length
 from ontotrans.files.reading import InputFile, read_input
-from ontotrans.files.text import writable
+from ontotrans.files.text import portable, writable
 from ontotrans.review.remarks import Remarks, parse_remarks
-from ontotrans.tables.delimited import DelimitedText, quote, read_delimited
-from ontotrans.tables.header import column_names, find_header, named_column, rows_below
+from ontotrans.tables.delimited import DelimitedText, read_delimited
+from ontotrans.tables.header import (
+    check_headed_once,
+    column_names,
+    find_header,
+    named_column,
+    rows_below,
+)
+from ontotrans.tables.quoting import quote
 from ontotrans.tables.table import Row, Table
 from ontotrans.tables.workbook import is_workbook
 
@@ -181,11 +189,20 @@ def is_review_header(row: Row) -> bool:
     return all(named_column(row, [name]) is not None for name in REQUIRED_COLUMNS)
 
 
-def rows_of(table: Table, header: Row, name: str) -> Iterator[tuple[int, ReviewRow]]:
-    """Each row with its line."""
+def rows_of(
+    table: Table, header: Row, name: str, records: Mapping[int, str] | None = None
+) -> Iterator[tuple[int, ReviewRow]]:
+    """Each row with its line. `records` are the rows' texts, by line."""
+    check_headed_once(header, (named_column(header, [known]) for known in COLUMNS), name)
     columns = column_names(header, COLUMNS)
     for row in rows_below(table, header, name):
-        yield row.line, ReviewRow(dict(zip(columns, row.cells, strict=False)))
+        cells = dict(zip(columns, row.cells, strict=False))
+        for column in ("source_value", "translation_value"):
+            check_label_length(cells.get(column, ""), name, row.line)
+        # A list's labels serve as its ids. An IRI is another one in another normal form.
+        if "://" not in cells.get("subject_id", "://"):
+            cells["subject_id"] = portable(cells["subject_id"])
+        yield row.line, ReviewRow(cells, records.get(row.line) if records else None)
 
 
 def read_review_file(path: Path) -> ReviewFile:
@@ -206,25 +223,21 @@ def parse_review_file(file: InputFile) -> ReviewFile:
     if header is None:
         cause = f"this is no review file: its header lacks one of {', '.join(REQUIRED_COLUMNS)}"
         raise InputError(file.name, cause, filled[0].line)
-    above = [line for line in text.lines[: header.line - 1] if "sep=" not in line[:5]]
     columns, records = column_names(header, COLUMNS), _records(text, len(header.cells))
-    rows = [
-        ReviewRow(dict(zip(columns, row.cells, strict=False)), records.get(row.line))
-        for row in rows_below(text.table, header, file.name)
-    ]
+    rows = [row for _, row in rows_of(text.table, header, file.name, records)]
     # Without its byte order mark, the spreadsheet that wrote the file would misread it.
     mark = "\ufeff" if file.data.startswith(codecs.BOM_UTF8) else ""
     newline = "\r\n" if text.lines[header.line - 1].endswith("\r\n") else "\n"
-    return ReviewFile((), columns, mark + "".join(above), newline).with_rows(rows)
+    above = [row for row in text.table.rows if row.line < header.line]
+    if text.lines[0].lstrip('"').startswith("sep="):  # it would no longer be true
+        del above[:1]
+    preamble = "".join(records.get(row.line, _record(row.cells)) + newline for row in above)
+    return ReviewFile((), columns, mark + preamble, newline).with_rows(rows)
 
 
 def _records(text: DelimitedText, width: int) -> dict[int, str]:
     """By line, the text of those rows that can be written back as they are."""
-    if text.separator != "\t" or not text.quoted:
+    if (text.separator, text.mark) != ("\t", '"'):
         return {}
-    ends = [row.line - 1 for row in text.table.rows[1:]] + [len(text.lines)]
-    return {
-        row.line: "".join(text.lines[row.line - 1 : end]).rstrip("\r\n")
-        for row, end in zip(text.table.rows, ends, strict=True)
-        if len(row.cells) <= width
-    }
+    fitting = ((row, record) for row, record in text.records() if len(row.cells) <= width)
+    return {row.line: record.rstrip("\r\n") for row, record in fitting}

@@ -1,11 +1,15 @@
 """The language pair to work on, in a review file that may hold several."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
 from ontotrans.errors import InputError
 from ontotrans.review.babelon import ReviewFile, ReviewRow
 from ontotrans.review.oddities import oddities
+
+# Loose, for the sake of other tools' files. A tag becomes part of a file's name.
+_TAG = re.compile(r"[\w ()-]{1,35}")
 
 
 @dataclass(frozen=True)
@@ -33,4 +37,7 @@ def choose_pair(file: ReviewFile, name: str, target: str | None) -> LanguagePair
     notice = f"{name} also has rows in {', '.join(others)}; choose those with --to"
     rows = filter(LanguagePair("", chosen).includes, keyed)
     source = Counter(row["source_language"] for row in rows).most_common(1)[0][0]
+    for column, tag in (("source_language", source), ("translation_language", chosen)):
+        if tag and not _TAG.fullmatch(tag):
+            raise InputError(name, f"the {column} {tag!r} is no language tag")
     return LanguagePair(source, chosen, (*([notice] if others else []), *oddities(file)))

@@ -1,9 +1,13 @@
 """Rows of a review file that cannot have the effect that a person may have meant."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
 from ontotrans.review.babelon import STATUSES, Key, ReviewFile, plain
+
+# In English and in German.
+_SPREADSHEET_ERROR = re.compile(r"#(NAME\?|(VALUE|REF|ERROR|WERT|BEZUG|DIV/0)!)|(Err|Fehler):5\d\d")
 
 
 def oddities(file: ReviewFile) -> Iterator[str]:
@@ -17,6 +21,12 @@ def oddities(file: ReviewFile) -> Iterator[str]:
         yield (
             f"{len(odd)} row(s) have an unknown status, such as {odd[0]['translation_status']!r}; "
             "only OFFICIAL approves a row"
+        )
+    cells = ((row, row[column]) for row in rows for column in ("source_value", "translation_value"))
+    if spoilt := [(row, text) for row, text in cells if _SPREADSHEET_ERROR.fullmatch(text)]:
+        yield (
+            f"{len(spoilt)} label(s) have become a spreadsheet's error, such as {spoilt[0][1]} for "
+            f"{spoilt[0][0]['subject_id']}; restore them, and edit `export`'s workbook instead"
         )
     # As after a merge that kept both sides.
     texts: dict[Key, set[str]] = defaultdict(set)

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ontotrans.errors import InputError, OntotransError
+from ontotrans.errors import OntotransError
 from ontotrans.files.compression import compress_for, decompress
-from ontotrans.files.reading import InputFile
+from ontotrans.files.reading import InputFile, read_stored
 from ontotrans.files.writing import check_writable, write_files
 from ontotrans.review.babelon import ReviewFile, ReviewRow, parse_review_file
 from ontotrans.review.locking import locked
@@ -105,21 +105,13 @@ class ReviewStore:
 
     def _read(self) -> None:
         stamp, name = file_stamp(self.path), str(self.path)
-        data = self._bytes()
+        data = read_stored(self.path)
         if data != self._data:
             self.file = parse_review_file(InputFile(name, decompress(data, name)))
             self.rows = dict(zip(self.file.ids(), self.file.rows, strict=True))
             self._data = data
             self.readings += 1
         self._stamp = stamp
-
-    def _bytes(self) -> bytes:
-        try:
-            return self.path.read_bytes()
-        except FileNotFoundError as error:
-            raise InputError(self.path, "no such file") from error
-        except OSError as error:
-            raise InputError(self.path, f"cannot be read: {error.strerror}") from error
 
     def _write(
         self, changed: dict[str, ReviewRow], other_files: Mapping[Path, bytes]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ontotrans.errors import InputError
 from ontotrans.files.reading import read_input, split_lines
-from ontotrans.tables.header import find_header, language_column, rows_below
+from ontotrans.tables.header import headed_tables, language_column, rows_below
 from ontotrans.tables.reading import TABLE_SUFFIXES, read_tables
 from ontotrans.tables.table import Row
 
@@ -28,12 +28,12 @@ def read_segments(path: Path, language: str, other_language: str) -> Segments:
 
     file = read_input(path)
     if file.suffix in TABLE_SUFFIXES:
-        for table in read_tables(file, is_header):
-            if header := find_header(table, is_header):
-                rows = rows_below(table, header, file.name)
-                own, other = column(header), language_column(header, other_language, language)
-                others = None if other is None else [_normal(row.cell(other)) for row in rows]
-                return Segments(file.name, [_normal(row.cell(own)) for row in rows], others)
+        if headed := headed_tables(read_tables(file, is_header), is_header):
+            table, header = headed[0]
+            rows = rows_below(table, header, file.name)
+            own, other = column(header), language_column(header, other_language, language)
+            others = None if other is None else [_normal(row.cell(other)) for row in rows]
+            return Segments(file.name, [_normal(row.cell(own)) for row in rows], others)
         if file.suffix == ".xlsx" or b"\t" in file.data:
             raise InputError(file.name, f"no column is headed '{language}'", 1)
     return Segments(file.name, [_normal(line) for line in split_lines(file)])

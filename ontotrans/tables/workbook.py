@@ -1,126 +1,136 @@
-"""Read xlsx workbooks, and set cells in them.
+"""Read xlsx workbooks.
 
-Cells are set in the sheet's XML. Saving through openpyxl would drop charts, images and the
-stored results of formulas.
+Only the cells that hold something are read. openpyxl makes an object for every cell of the used
+or merged area, so a small file with one note in a far corner would fill the memory.
 """
 
-import io
-import posixpath
-import re
-import warnings
-from collections.abc import Mapping, Sequence
-from typing import Any
-
-from lxml import etree
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from dataclasses import replace
 
 from ontotrans.errors import InputError
-from ontotrans.files.archives import pack_zip, unpack
-from ontotrans.files.encoding import decode
+from ontotrans.files.limits import check_sheet_cells, check_unpacked_size
 from ontotrans.files.reading import InputFile
-from ontotrans.files.xml import Element, parse_xml
+from ontotrans.files.xml import Element
 from ontotrans.tables.table import Row, Table
+from ontotrans.tables.workbook_parts import (
+    WORKBOOK,
+    WorkbookParts,
+    numbered_cells,
+    numbered_rows,
+    place_of,
+    unescaped,
+)
 
-_WORKBOOK = "xl/workbook.xml"
-_XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+_LONGEST_FORMAT = 255  # as in Excel
 
 
 def is_workbook(data: bytes) -> bool:
-    return data.startswith(b"PK") and _WORKBOOK.encode() in data
+    return data.startswith(b"PK") and WORKBOOK.encode() in data
 
 
 def read_workbook(file: InputFile) -> list[Table]:
-    import openpyxl  # slow to import, and most runs see no workbook
-
+    parts = WorkbookParts(file)
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # about features that only saving would lose
-            workbook, with_formulas = (
-                openpyxl.load_workbook(io.BytesIO(file.data), data_only=only)
-                for only in (True, False)
-            )
-    except Exception as error:  # openpyxl lets the errors of its parsers through
+        reader = _SheetReader(parts)
+        return [reader.table(parts.parse(part), title) for part, title in parts.sheets().items()]
+    except (ValueError, IndexError, OverflowError) as error:
         raise InputError(file.name, f"the workbook cannot be read: {error}") from error
-    tables = []
-    for sheet in workbook.worksheets:
-        values = sheet.iter_rows(min_row=1, min_col=1, values_only=True)
-        written = with_formulas[sheet.title].iter_rows(min_row=1, min_col=1)
-        rows = [_row(n, *pair) for n, pair in enumerate(zip(values, written, strict=True), 1)]
-        tables.append(Table(tuple(rows), sheet.title))
-    return tables
 
 
-def _row(number: int, values: Sequence[object], cells: Sequence[Any]) -> Row:
-    from openpyxl.cell import MergedCell
+class _SheetReader:
+    def __init__(self, parts: WorkbookParts) -> None:
+        strings = parts.shared("sharedStrings")
+        settings = parts.workbook.find("{*}workbookPr")
+        self._name = parts.name
+        self._strings = [] if strings is None else list(map(_rich_text, strings.iter("{*}si")))
+        self._date_styles = _date_styles(parts.shared("styles"))
+        self._is_from_1904 = settings is not None and settings.get("date1904") in ("1", "true")
+        self._cells = self._characters = 0
 
-    formulas = {column for column, cell in enumerate(cells) if cell.data_type == "f"}
-    merged = {column for column, cell in enumerate(cells) if isinstance(cell, MergedCell)}
-    not_text = {
-        column
-        for column, value in enumerate(values)
-        if (column in formulas if value is None else type(value) not in (str, int, float))
-    }
-    texts = tuple("" if value is None else str(value) for value in values)
-    return Row(number, texts, frozenset(formulas | merged), frozenset(not_text))
+    def table(self, sheet: Element, title: str) -> Table:
+        rows = {number: self._row(number, row) for number, row in numbered_rows(sheet)}
+        for number, columns in self._merged(sheet, rows).items():
+            row = rows[number]
+            cells = tuple("" if i in columns else text for i, text in enumerate(row.cells))
+            rows[number] = replace(row, cells=cells, locked=row.locked | columns)
+        return Table(tuple(rows[number] for number in sorted(rows)), title)
+
+    def _row(self, number: int, row: Element) -> Row:
+        texts, formulas, not_text = {}, set(), set()
+        for column, cell in numbered_cells(row):
+            text, is_text = self._value(cell)
+            if text:
+                texts[column] = text
+            if cell.find("{*}f") is not None:
+                formulas.add(column)
+            if not is_text or (column in formulas and not text):
+                not_text.add(column)
+        width = max(texts, default=-1) + 1
+        self._count(width, number)
+        # Many cells can refer to one long text.
+        self._characters += sum(map(len, texts.values()))
+        check_unpacked_size(self._characters, self._name)
+        cells = tuple([texts.get(column, "") for column in range(width)])
+        return Row(number, cells, frozenset(formulas), frozenset(not_text))
+
+    def _value(self, cell: Element) -> tuple[str, bool]:
+        """The text, and whether it is more than a date, a truth value or an error."""
+        kind, value = cell.get("t", "n"), cell.findtext("{*}v") or ""
+        if kind == "inlineStr":
+            return "".join(map(_rich_text, cell.iterchildren("{*}is"))), True
+        if not value or kind == "str":
+            return unescaped(value), True
+        if kind == "s":
+            return self._strings[int(value)], True
+        if kind != "n":
+            return (str(value in ("1", "true")) if kind == "b" else value), False
+        number = int(value) if value.lstrip("-").isdecimal() else float(value)
+        if cell.get("s", "0") in self._date_styles:
+            return self._date(number), False
+        return str(number), True
+
+    def _date(self, days: float) -> str:
+        from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
+
+        try:
+            return str(from_excel(days, MAC_EPOCH if self._is_from_1904 else WINDOWS_EPOCH))
+        except (OverflowError, ValueError):
+            return str(days)
+
+    def _merged(self, sheet: Element, rows: dict[int, Row]) -> dict[int, set[int]]:
+        """By row, the cells that another covers, up to the column that a translation may get."""
+        numbers = sorted(rows)
+        width = max((len(row.cells) for row in rows.values()), default=0)
+        covered: dict[int, set[int]] = defaultdict(set)
+        for area in sheet.iterfind("{*}mergeCells/{*}mergeCell"):
+            corners = area.get("ref", "").split(":")
+            (top, left), (bottom, right) = place_of(corners[0]), place_of(corners[-1])
+            columns = range(left, min(right, width) + 1)
+            its_rows = numbers[bisect_left(numbers, top) : bisect_right(numbers, bottom)]
+            self._count(len(its_rows) * max(len(columns), 1), top)
+            for number in its_rows:
+                covered[number].update(columns[1:] if number == top else columns)
+        return covered
+
+    def _count(self, cells: int, line: int) -> None:
+        self._cells += cells
+        check_sheet_cells(self._cells, self._name, line)
 
 
-def with_cells(file: InputFile, cells: Mapping[str, Mapping[int, Mapping[int, str]]]) -> bytes:
-    """The workbook with new text, given by sheet, row number and column index."""
-    parts = unpack(file)
-
-    def parse(part: str) -> Element:
-        return parse_xml(decode(parts[part], file.name).text, f"{file.name}/{part}")
-
-    targets = {r.get("Id"): r.get("Target", "") for r in parse("xl/_rels/workbook.xml.rels")}
-    for sheet in parse(_WORKBOOK).iterfind("{*}sheets/{*}sheet"):
-        rows = cells.get(sheet.get("name", ""))
-        if rows:
-            link = next(str(v) for key, v in sheet.attrib.items() if str(key).endswith("}id"))
-            part = posixpath.normpath(posixpath.join("xl", targets[link])).lstrip("/")
-            root = parse(part)
-            _set_cells(root, rows)
-            parts[part] = etree.tostring(root, encoding="UTF-8", standalone=True)
-    return pack_zip(parts)
+def _rich_text(element: Element) -> str:
+    """Without the phonetic guides that Japanese text may carry."""
+    runs = [*element.iterchildren("{*}t"), *element.iterfind("{*}r/{*}t")]
+    return unescaped("".join(run.text or "" for run in runs))
 
 
-def _set_cells(sheet: Element, rows: Mapping[int, Mapping[int, str]]) -> None:
-    from openpyxl.utils import get_column_letter, range_boundaries
+def _date_styles(styles: Element | None) -> set[str]:
+    from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format  # slow to import
 
-    number = 0
-    for row in sheet.iterfind("{*}sheetData/{*}row"):
-        number = int(row.get("r", number + 1))
-        for column, text in rows.get(number, {}).items():
-            row.attrib.pop("spans", "")
-            _set_text(_cell(row, column + 1, f"{get_column_letter(column + 1)}{number}"), text)
-    dimension = sheet.find("{*}dimension")
-    if dimension is not None:
-        width = range_boundaries(dimension.get("ref", "A1"))[2] or 1
-        width = max(width, *(column + 1 for row in rows.values() for column in row))
-        dimension.set("ref", f"A1:{get_column_letter(width)}{number}")
-
-
-def _cell(row: Element, column: int, reference: str) -> Element:
-    """The cell in that column. A new one takes the style of the cell to its left."""
-    from openpyxl.utils import column_index_from_string
-
-    new = row.makeelement(row.tag.removesuffix("row") + "c", {"r": reference})
-    position = current = 0
-    for cell in row.iterfind("{*}c"):
-        letters = re.sub(r"\d", "", cell.get("r", ""))
-        current = column_index_from_string(letters) if letters else current + 1
-        if current == column:
-            return cell
-        if current > column:
-            break
-        position += 1
-        new.set("s", cell.get("s", "0"))
-    row.insert(position, new)
-    return new
-
-
-def _set_text(cell: Element, text: str) -> None:
-    namespace = cell.tag.removesuffix("c")
-    for child in list(cell):
-        cell.remove(child)
-    cell.set("t", "inlineStr")  # always text, even if it starts with "="
-    inline = etree.SubElement(cell, namespace + "is")
-    etree.SubElement(inline, namespace + "t", {_XML_SPACE: "preserve"}).text = text
+    if styles is None:
+        return set()
+    own = styles.iterfind("{*}numFmts/{*}numFmt")
+    formats = BUILTIN_FORMATS | {int(f.get("numFmtId", "0")): f.get("formatCode", "") for f in own}
+    dates = {id_ for id_, code in formats.items() if is_date_format(code[:_LONGEST_FORMAT])}
+    ids = (int(style.get("numFmtId", "0")) for style in styles.iterfind("{*}cellXfs/{*}xf"))
+    return {str(index) for index, id_ in enumerate(ids) if id_ in dates}

@@ -15,3 +15,4 @@ class Entry:
 class TermFile:
     entries: tuple[Entry, ...]
     incomplete_lines: tuple[int, ...] = ()  # entries that lack one of the two languages
+    notices: tuple[str, ...] = ()

@@ -13,10 +13,11 @@ from ontotrans.terms.term_files import read_term_file
 def load_entries(paths: Iterable[Path], source: str, target: str) -> tuple[list[Entry], list[str]]:
     """The entries of all the files, and notices about those left out."""
     entries: list[Entry] = []
-    notices = []
+    notices: list[str] = []
     for path in paths:
         file = read_term_file(path, source, target)
         entries += file.entries
+        notices += file.notices
         if not file.entries:
             notices.append(f"{path}: has no entries")
         if lines := file.incomplete_lines:

@@ -1,22 +1,33 @@
 """Term files that are tables: TSV, CSV and xlsx, and the approved rows of review files."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ontotrans.errors import InputError
 from ontotrans.files.reading import InputFile
 from ontotrans.languages.tags import english_name, tag_matches
 from ontotrans.review.babelon import is_review_header, rows_of
-from ontotrans.tables.header import find_header, language_column, named_column, rows_below
+from ontotrans.tables.header import (
+    check_headed_once,
+    headed_tables,
+    language_column,
+    named_column,
+    rows_below,
+)
 from ontotrans.tables.reading import read_tables
+from ontotrans.tables.recognition import first_swapped
 from ontotrans.tables.table import Row, Table
-from ontotrans.terms.entries import Entry
+from ontotrans.terms.entries import Entry, TermFile
+
+_SOURCE_HEADINGS = ("source", "source term", "source text", "term", "begriff", "quelle")
+_TARGET_HEADINGS = ("target", "target term", "target text", "translation", "übersetzung", "ziel")
+_ENTRIES_IN_A_SAMPLE = 60
 
 
-def read_term_table(file: InputFile, source: str, target: str) -> list[Entry]:
+def read_term_table(file: InputFile, source: str, target: str) -> TermFile:
     def columns(row: Row) -> tuple[int, int] | None:
         pair = language_column(row, source, target), language_column(row, target, source)
         if None in pair:
-            pair = named_column(row, ["source"]), named_column(row, ["target"])
+            pair = _first_named(row, _SOURCE_HEADINGS), _first_named(row, _TARGET_HEADINGS)
         return None if pair[0] is None or pair[1] is None else (pair[0], pair[1])
 
     def is_header(row: Row) -> bool:
@@ -25,17 +36,30 @@ def read_term_table(file: InputFile, source: str, target: str) -> list[Entry]:
     tables = [table for table in read_tables(file, is_header) if table.filled_rows]
     if not tables:
         raise InputError(file.name, "the file is empty")
-    headed = [(table, header) for table in tables if (header := find_header(table, is_header))]
-    if not headed:
-        return _without_header(tables[0], file.name, source, target)
-    entries: list[Entry] = []
+    headed = headed_tables(tables, is_header)
+    entries = [] if headed else _without_header(tables[0], file.name, source, target)
     for table, header in headed:
         if is_review_header(header):
             entries += _approved(table, header, file.name, source, target)
         elif pair := columns(header):
+            check_headed_once(header, pair, file.name)
             rows = rows_below(table, header, file.name)
-            entries += [Entry(r.cell(pair[0]), (r.cell(pair[1]),), file.name, r.line) for r in rows]
-    return entries
+            entries += [_entry(row, *pair, file.name) for row in rows]
+    read = {table.sheet for table, _ in headed} or {tables[0].sheet}
+    cause = f"is left out, it has no header that names '{source}' and '{target}'"
+    notices = (f"{file.name}: sheet {t.sheet!r} {cause}" for t in tables if t.sheet not in read)
+    return TermFile(tuple(entries), notices=tuple(notices))
+
+
+def _first_named(row: Row, headings: Iterable[str]) -> int | None:
+    columns = (named_column(row, [heading]) for heading in headings)
+    return next((column for column in columns if column is not None), None)
+
+
+def _entry(row: Row, source: int, target: int, name: str) -> Entry:
+    """A date or a formula's error is no term, so such an entry is incomplete."""
+    texts = ["" if column in row.not_text else row.cell(column) for column in (source, target)]
+    return Entry(texts[0], (texts[1],), name, row.line)
 
 
 def _approved(table: Table, header: Row, name: str, source: str, target: str) -> Iterator[Entry]:
@@ -62,4 +86,16 @@ def _without_header(table: Table, name: str, source: str, target: str) -> list[E
         odd = odd or first
         cause = f"without a header there must be two columns, and this row has {odd.width}"
         raise InputError(name, f"{cause}; {advice}", odd.line)
-    return [Entry(row.cell(0), (row.cell(1),), name, row.line) for row in rows]
+    _check_order(rows[:: max(1, len(rows) // _ENTRIES_IN_A_SAMPLE)], name, source, target)
+    return [_entry(row, 0, 1, name) for row in rows]
+
+
+def _check_order(rows: list[Row], name: str, source: str, target: str) -> None:
+    swapped = first_swapped([(row.cell(0), row.cell(1)) for row in rows], source, target)
+    if swapped is not None:
+        cause = (
+            f'the languages are swapped: "{rows[swapped].cell(0)[:40]}" stands as '
+            f"{english_name(source)}, but reads as {english_name(target)}; "
+            "add a header that names the language of each column"
+        )
+        raise InputError(name, cause, rows[swapped].line)

@@ -1,7 +1,7 @@
 """Term files that are XML: TBX (2008 and 2019) and TMX."""
 
 from ontotrans.errors import InputError
-from ontotrans.files.xml import XML_LANG, Element, local_name, text_of
+from ontotrans.files.xml import XML_LANG, Element, line_of, local_name, text_of
 from ontotrans.languages.tags import primary_subtag, tag_matches
 from ontotrans.terms.entries import Entry
 
@@ -18,7 +18,8 @@ _REJECTED = ("deprecated", "superseded", "notrecommended", "obsolete")
 
 def read_term_xml(root: Element, name: str, source: str, target: str) -> list[Entry]:
     if local_name(root) not in _STRUCTURES:
-        raise InputError(name, f"the root element <{local_name(root)}> is neither TBX nor TMX")
+        cause = f"the root element <{local_name(root)}> is neither TBX nor TMX nor XLIFF"
+        raise InputError(name, cause)
     concept_tag, language_tag = _STRUCTURES[local_name(root)]
     entries = []
     languages: set[str] = set()
@@ -29,7 +30,7 @@ def read_term_xml(root: Element, name: str, source: str, target: str) -> list[En
         ranked = [t for tag, s in sections if tag_matches(tag, target) for t in _terms(s)]
         ranked.sort(key=lambda term: "preferred" not in term[1])
         targets = tuple(text for text, status in ranked if not status.startswith(_REJECTED))
-        line = int(concept.sourceline or 0)  # type: ignore[call-overload]
+        line = line_of(concept)
         entries += [Entry(text, targets, name, line) for text, _ in sources or [("", "")]]
     if not any(entry.source and entry.targets for entry in entries):
         found = ", ".join(sorted(languages)) or "none"

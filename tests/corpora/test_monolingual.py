@@ -78,3 +78,22 @@ def test_a_file_without_the_language_says_so(write, name, content, message):
         text("fr", write(name, content))
     assert "'fr' and 'fr'" not in str(error.value)
     assert "--column" not in str(error.value)
+
+
+def test_texts_are_taken_from_beside_their_category_also_when_apostrophes_quote_them(write):
+    texts = [f"Das Team von Smith's Bank stieg um {n}; so geht's weiter" for n in range(12)]
+    rows = ["Wirtschaft;'" + text.replace("'", "''") + "'" for text in texts]
+    path = write("news.csv", lines([*rows, 'Wirtschaft;"Ja", sagt sie']))
+    assert list(read_texts([path], "de")) == [*texts, '"Ja", sagt sie']
+
+
+def test_the_real_news_give_one_text_for_each_row(shared_data):
+    texts = list(read_texts([shared_data / "german-text/news/10kgnad-wirtschaft.csv.xz"], "de"))
+    assert len(set(texts)) == 141
+    assert not any(text.startswith("'") for text in texts)
+
+
+def test_folders_that_link_to_each_other_are_read_once(write, tmp_path):
+    for name, other in ("ab", "ba"):
+        write(f"{name}/text.txt", f"Text {name}").with_name("link").symlink_to(tmp_path / other)
+    assert sorted(read_texts([tmp_path / "a"], "en")) == ["Text a", "Text b"]

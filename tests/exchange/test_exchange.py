@@ -223,3 +223,30 @@ def test_bad_input_is_named_and_changes_nothing(fails, write, line, cause):
 def test_no_file_goes_out_that_could_not_come_back(fails, review, cell):
     save(review, [candidate("Cash", "Kasse", **cell)])
     assert "is no language tag" in fails("export review.tsv -o out.xlf")
+
+
+def test_our_own_xliff_serves_as_a_memory_of_the_approved_rows_only(run, review):
+    edit(review, "Tax", status="OFFICIAL")
+    edit(review, "Debt", status="UNDER_REVIEW")
+    run("export", review, "-o", "out.xlf")
+    assert load_pairs([Path("out.xlf")], "en", "de") == [("Tax", "Steuer")]
+
+
+def test_a_files_name_stays_text_in_xliff(run, review):
+    run("export", review.rename('<a b="c">\x01.tsv'), "-o", "out.xlf")
+    assert etree.parse("out.xlf").find("{*}file").get("original") == '<a b="c"> .tsv'
+
+
+def test_no_column_of_the_workbook_holds_a_formula_and_escapes_stay_text(run, review):
+    cells = dict.fromkeys(("subject_id", "predicate_id", "comment"), "=1+1")
+    save(review, [candidate("a_x0041_", "b_x0042_", **cells)])
+    run("export", review, "-o", "out.xlsx")
+    written = [cell for cell in openpyxl.load_workbook("out.xlsx").active[2] if cell.value]
+    assert [cell.data_type for cell in written if cell.value == "=1+1"] == ["s"] * 3
+    assert run("import", review, "out.xlsx")["unchanged"] == 1
+
+
+def test_a_label_that_a_spreadsheet_has_spoilt_is_noticed(run, review):
+    edit(review, "Tax", "#NAME?")
+    [notice] = run("export", review, "-o", "out.xlf")["notices"]
+    assert "1 label(s) have become a spreadsheet's error, such as #NAME? for ex:Tax" in notice

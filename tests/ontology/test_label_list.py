@@ -5,6 +5,7 @@ import pytest
 from openpyxl.chart import BarChart, Reference
 
 from ontotrans import InputError, OutputError
+from ontotrans.terms.loading import load_pairs
 from tests.ontology.test_hierarchy import context_of
 from tests.scripted import scripted_translator
 
@@ -126,3 +127,12 @@ def test_merged_cells_formulas_and_values_that_are_no_text_are_left_and_named(tm
         ("Cash", "Kasse"),
     ]
     assert summary.notices[0].endswith(": 2, 3, 4, 5")
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+1", "- davon", "@Name"])
+@pytest.mark.parametrize("table", ["en,n\nCash,1\n", "en\nCash\n", 'en\tn\nCash\t"a" b\n'])
+def test_a_translation_is_no_formula_in_a_text_file(write, table, text):
+    translator = scripted_translator(memory=write("m.tsv", f"en\tde\nCash\t{text}\n"))
+    [output] = translator.translate_file(write("a.csv", table)).files
+    assert output.read_text().endswith((f'," {text}"\n', f"\t {text}\n"))
+    assert load_pairs([output], "en", "de") == [("Cash", text)]

@@ -93,3 +93,8 @@ def test_the_report_is_one_page_with_a_chart_and_labels_that_stay_text():
     assert 0 < closest < furthest < 100
     cell = next(span for span in page.iter("span") if span.text_content() == label)
     assert cell.xpath("mark/text()") == ["<", "img", "src", "=", "x", ">", "netting", "&"]
+
+
+def test_a_files_name_that_is_not_unicode_can_be_written_into_the_report():
+    report = html_report(compared(LABELS, **{"caf\udce9": FINANCE}), "</title>\udcff", "en")
+    assert html.fromstring(report.encode()).findtext(".//title") == "Perplexity of </title> "

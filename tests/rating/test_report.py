@@ -107,3 +107,16 @@ def test_a_column_that_someone_added_to_the_ratings_survives(write):
     path = write("ratings.tsv", "why\t" + HEADER + "too long\tr\ts\tx\tp\tCash\tKasse\tC\t1\n")
     header, line = render_ratings(read_ratings(path)).decode().splitlines()
     assert header.endswith("\twhy") and line.endswith("\ttoo long")
+
+
+def test_names_and_labels_stay_text_in_the_report_and_in_the_ratings(write, tmp_path):
+    text = "=</title><img src=x>{{1+1}}"
+    row = "\t".join([text] * 6 + ["A", "2", "model"])
+    path = write("ratings.tsv", HEADER.replace("\n", "\tlabelled_by\n") + row)
+    assert main(["rating-report", str(path), "-o", str(tmp_path / "a.html")]) == 0
+    page = html.parse(tmp_path / "a.html")
+    assert not page.xpath("//script | //img | //*[@src or @href]")
+    assert page.xpath("//td/text()").count(text) == 6
+    written = render_ratings(ratings := read_ratings(path))
+    assert written.decode().count(f'" {text}"') == 6
+    assert read_ratings(write("again.tsv", written)) == ratings

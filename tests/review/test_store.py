@@ -1,5 +1,6 @@
 import multiprocessing
 import os
+import tempfile
 
 import pytest
 from hypothesis import given
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 
 from ontotrans import InputError
 from ontotrans.review import decisions
+from ontotrans.review.locking import locked
 from ontotrans.review.remarks import EarlierSource, Remarks, parse_remarks
 from ontotrans.review.store import ConflictError, Edit, ReviewStore
 from tests.review.files import edit, make, states
@@ -89,3 +91,11 @@ def test_an_unresolved_merge_is_an_error_with_its_line(path):
     path.write_text("\n".join([header, "<<<<<<< HEAD", first, "=======", second, ">>>>>>> b"]))
     with pytest.raises(InputError, match=r"review\.tsv:2: a merge conflict"):
         ReviewStore(path)
+
+
+def test_locks_leave_one_file_behind_however_many_files_were_locked(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    for number in range(5):
+        with locked(tmp_path / f"{number}.tsv"):
+            assert list(tmp_path.glob("*.lock"))
+    assert len(list(tmp_path.iterdir())) <= 1

@@ -65,12 +65,43 @@ def test_tmx_is_read_without_its_inline_codes(write):
     assert pairs(write("memory.tmx", tmx)) == [("Net cash", ("Nettokasse",))]
 
 
+def test_xliff_gives_its_finished_translations_in_either_direction(write):
+    def unit(source, target, state=""):
+        sides = f"<source>{source}</source><target {state}>{target}</target>"
+        return f'<trans-unit id="{source}">{sides}</trans-unit>\n'
+
+    units = unit("cash", "Kasse") + unit("tax", "Zoll", 'state="needs-review-translation"')
+    xliff = f"""<xliff><file source-language="en-US" target-language="de">{units}</file>
+    <file source-language="de" target-language="en">{unit("Schuld", "debt")}</file>
+    <file source-language="fr" target-language="de">{unit("caisse", "Kasse")}</file></xliff>"""
+    glossary, [notice] = load_terms([write("a.xlf", xliff)], "en", "de")
+    assert glossary.pairs() == [("cash", "Kasse"), ("debt", "Schuld")]
+    assert "a.xlf:2: 1 translation(s) are left out, as they are not marked as finished" in notice
+    with pytest.raises(InputError, match="no entry has both 'en' and 'it'; languages: de, en, en"):
+        read_term_file(write("a.xlf", xliff), "en", "it")
+
+
 @pytest.mark.parametrize(
-    ("name", "count"), [("tbx/sdlx-en-de.tbx.xz", 179), ("tmx/dgt-22019D0391.tmx", 19)]
+    ("name", "language", "count"),
+    [
+        ("tbx/iate-export.tbx", "de", 1),
+        ("tbx/microsoft-en-ug-first50.tbx", "ug", 50),
+        ("tbx/sdlx-en-de.tbx.xz", "de", 194),
+        ("tbx/tbx-basic-v2.tbx", "de", 5),
+        ("tbx/tbx-basic-v3-dca.tbx", "es", 55),
+        ("tbx/tbx-basic-v3-dct.tbx", "es", 55),
+        ("tbx/uppercase-language-codes.tbx", "de", 1),
+        ("tmx/dgt-22019D0391.tmx", "de", 19),
+        ("tmx/mymemory.tmx", "ru", 113),
+        ("tmx/sample-document.tmx", "fr", 2),
+        ("xliff/oasis-2.1-everything-core.xlf", "fr", 1),
+        ("xliff/oasis-2.1-withGlossary.xlf", "fr", 2),
+        ("xliff/symfony-validators.de.xlf", "de", 116),
+        ("xliff/trados.sdlxliff", "fr", 3),
+    ],
 )
-def test_real_term_files_load(shared_data, name, count):
-    file = read_term_file(shared_data / "formats" / name, "en", "de")
-    assert len({entry.line for entry in file.entries}) == count
+def test_real_term_files_load(shared_data, name, language, count):
+    assert len(read_term_file(shared_data / "formats" / name, "en", language).entries) == count
 
 
 @pytest.mark.parametrize(
