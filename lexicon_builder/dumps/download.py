@@ -50,7 +50,7 @@ def download_dumps(
 
 def discard_damaged(wiki: str, folder: Path, server: str, progress: Progress = ignore) -> None:
     """Check the downloaded files again. Raises `DiscardedError` if any has changed since."""
-    with contextlib.suppress(OSError):
+    with contextlib.suppress(OSError):  # the caller has an error to report anyway
         files = _saved_plan(wiki, folder, server)
         damaged = [f.name for f in files if not _is_sound(folder / f.name, f, progress)]
         for name in damaged:

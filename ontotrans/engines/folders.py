@@ -32,7 +32,7 @@ def staged_folder(folder: Path, marker: str, files: Collection[str]) -> Iterator
             work.mkdir(parents=True)
             with FileLock(work / _LOCK):
                 for name in (_NEW, _OLD):
-                    (work / name).mkdir()
+                    (work / name).mkdir(parents=True)  # another run may just have cleared it
                 yield work / _NEW
                 _flush(work / _NEW)
                 _check_replaceable(folder, marker, files)
@@ -51,12 +51,10 @@ def clear_leftovers(parent: Path) -> None:
     """Remove the work folders of runs that were killed."""
     with contextlib.suppress(OSError):
         for work in list(parent.glob(_WORK.format("*"))):
-            # Without these, its run may be about to take the lock.
-            if (work / _NEW).exists() or (work / _OLD).exists():
-                with contextlib.suppress(OSError):  # as is the timeout, if its run lives
-                    with FileLock(work / _LOCK, timeout=0):
-                        pass
+            with contextlib.suppress(OSError):  # as is the timeout, if its run lives
+                with FileLock(work / _LOCK, timeout=0):
                     _clear(work)
+                work.rmdir()  # Windows keeps a lock's file until it is released
 
 
 def _clear(work: Path) -> None:

@@ -13,6 +13,7 @@ from ontotrans.errors import InputError, OutputError
 from ontotrans.files.reading import STANDARD_STREAM
 from ontotrans.languages.tags import normalise_pair
 from ontotrans.progress import Progress, ignore_progress
+from ontotrans.tokenising.tokens import tokenise
 from ontotrans.training.pairs import Pairs, TrainingData, without_codes
 from ontotrans.training.phrase_tuning import Tuned, tune
 
@@ -68,7 +69,7 @@ class PhraseJob:
 
     def _dev_pairs(self, source: str, target: str) -> Pairs:
         pairs = without_codes(read_pairs(self.dev, source, target), source)
-        short = [pair for pair in pairs if len(pair[0].split()) <= LONGEST_SENTENCE]
+        short = [pair for pair in pairs if len(tokenise(pair[0])) <= LONGEST_SENTENCE]
         if pairs and not short:
             raise InputError(self.dev[0], f"no dev pair has at most {LONGEST_SENTENCE} words")
         return short

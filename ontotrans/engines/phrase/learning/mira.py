@@ -36,7 +36,9 @@ def bleu(statistics: Floats) -> Floats:
 
 def chosen_statistics(lists: Sequence[NBest], weights: Floats) -> Floats:
     """The sum over the translations that these weights choose."""
-    return np.array([its.statistics[(its.features @ weights).argmax()] for its in lists]).sum(0)  # type: ignore[no-any-return]
+    chosen = [its.statistics[(its.features @ weights).argmax()] for its in lists]
+    total: Floats = np.sum(chosen, axis=0)
+    return total
 
 
 def fit(lists: Sequence[NBest], start: Floats, seed: int = 0) -> Floats:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ontotrans.engines.phrase.learning.bitext import Floats, Integers, Links, Side, Spans
 
 Hashes = NDArray[np.uint64]
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
+_MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2^64 over the golden ratio, as in Fibonacci hashing
 
 
 @dataclass(frozen=True)

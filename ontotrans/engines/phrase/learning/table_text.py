@@ -10,7 +10,7 @@ from ontotrans.engines.phrase.learning.scoring import ScoredPairs
 
 _ROWS_AT_ONCE = 100_000
 _ROW = "%s ||| %s ||| %s %s %s %s ||| %s ||| %d %d %d\n"
-_LINK_NAMES = [f"{source}-{target}" for source in range(128) for target in range(128)]
+_PLACES = 128  # in a phrase, whose length is an int8
 
 
 def table_lines(
@@ -74,7 +74,9 @@ def _alignments(
     row = np.repeat(np.arange(len(starts)), counts)
     link = np.arange(len(row)) + (firsts - ends + counts)[row]
     sources, targets = links.source[link] - starts[row], links.target[link] - target_starts[row]
-    in_target_order = np.argsort(row * 128 + targets, kind="stable")
-    names = list(map(_LINK_NAMES.__getitem__, (sources * 128 + targets)[in_target_order].tolist()))
+    in_target_order = np.argsort(row * _PLACES + targets, kind="stable")
+    keys = (sources * _PLACES + targets)[in_target_order]
+    spelled = [f"{key // _PLACES}-{key % _PLACES}" for key in range(keys.max(initial=0) + 1)]
+    names = list(map(spelled.__getitem__, keys.tolist()))
     own = map(names.__getitem__, map(slice, (ends - counts).tolist(), ends.tolist()))
     return map(" ".join, own)
