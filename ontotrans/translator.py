@@ -5,27 +5,20 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from ontotrans.engines.engine import Engine, MarkupEngine
-from ontotrans.engines.neural.engine import NeuralEngine
-from ontotrans.engines.phrase.engine import PhraseEngine
+from ontotrans.engines.engine import MarkupEngine
 from ontotrans.engines.phrase.markup import MODES, MarkupError, parse_markup
-from ontotrans.engines.phrase.starter import Starter
 from ontotrans.errors import InputError, OntotransError
 from ontotrans.files.text import writable
+from ontotrans.jobs.assembly import assemble
 from ontotrans.jobs.ontology_job import OntologyJob
 from ontotrans.jobs.plan import Scope
 from ontotrans.jobs.results import Summary, Translation
 from ontotrans.jobs.run_options import RunOptions
-from ontotrans.languages import language_for
 from ontotrans.languages.tags import normalise_pair
 from ontotrans.ontology.destination import Destination
 from ontotrans.ontology.document import Reading
 from ontotrans.ontology.properties import PropertyChoice
 from ontotrans.progress import Progress, ignore_progress
-from ontotrans.terms.built_in import built_in_lexicon, built_in_pairs
-from ontotrans.terms.loading import describe_conflicts, load_entries, load_terms
-from ontotrans.translation.memory import Pair, lessons
-from ontotrans.translation.pipeline import Pipeline
 from ontotrans.translation.proposals import Request
 
 FilePath = str | os.PathLike[str]
@@ -46,71 +39,36 @@ class Translator:
         glossary: FilePaths = (),
         lexicon: FilePaths = (),
         memory: FilePaths = (),
-        engine: str = "neural",
+        engine: str = "hybrid",
         model: FilePath | None = None,
         phrase_model: FilePath | None = None,
         terms: str = "annotated",
         finance: bool = True,
+        adapt: bool = False,
         device: str = "auto",
         cache: bool = True,
         progress: Progress | None = None,
     ) -> None:
-        self._pair = source, target = normalise_pair(source, target)
-        _check_engine(engine, model, phrase_model, terms)
-        progress = progress or ignore_progress
-
-        glossaries, lexicons, memories = _paths(glossary), _paths(lexicon), _paths(memory)
-        model_name = None if model is None else os.fspath(model)
+        self._pair = normalise_pair(source, target)
         self._options = RunOptions(
-            tuple(glossaries),
-            tuple(lexicons),
-            tuple(memories),
+            tuple(_paths(glossary)),
+            tuple(_paths(lexicon)),
+            tuple(_paths(memory)),
             engine,
-            model_name,
+            None if model is None else os.fspath(model),
             None if phrase_model is None else Path(phrase_model),
             terms,
             finance,
+            adapt,
         )
-        binding, glossary_notices = load_terms(glossaries, source, target)
-        hints, lexicon_notices = load_terms(lexicons, source, target)
-        entries, memory_notices = load_entries(memories, source, target)
-        self._notices = (
-            *glossary_notices,
-            *describe_conflicts(binding),
-            *lexicon_notices,
-            *memory_notices,
-        )
-        pairs = tuple(Pair(entry.source, text) for entry in entries for text in entry.targets)
-        languages = language_for(source), language_for(target)
-        chosen: Engine
-        if engine == "neural":
-            chosen = NeuralEngine(
-                source,
-                target,
-                model_name,
-                device,
-                cache,
-                progress,
-                finance=finance,
-                constrained=terms == "constrained",
-            )
-        elif phrase_model is not None:
-            chosen = PhraseEngine(source, target, Path(phrase_model))
-        else:
-            shipped = built_in_pairs(source, target) if finance else []
-            known = shipped, hints.pairs(), lessons(pairs, languages[0])
-            built_in, mined, approved = map(tuple, known)
-            starter = Starter(built_in, mined, approved, cache, progress)
-            chosen = PhraseEngine(source, target, starter)
-        more_hints = built_in_lexicon(source, target) if finance and engine == "neural" else None
-        self._pipeline = Pipeline(
-            *languages, chosen, binding, hints, pairs, progress, built_in=more_hints
+        self._pipeline, self._notices = assemble(
+            *self._pair, self._options, device, cache, progress or ignore_progress
         )
 
     @property
     def notices(self) -> tuple[str, ...]:
         """What is odd about the term files or the device, such as a glossary conflict."""
-        return (*self._notices, *self._pipeline.engine.notices)
+        return (*self._notices, *self._pipeline.notices)
 
     def translate_labels(
         self,
@@ -135,7 +93,14 @@ class Translator:
                 raise OntotransError(f"{len(own)} lists of terms for {len(labels)} labels")
             requests = [replace(r, terms=its) for r, its in zip(requests, own, strict=True)]
         return [
-            Translation(source=label, text=found.text, origin=found.origin, flags=found.flags)
+            Translation(
+                source=label,
+                text=found.text,
+                origin=found.origin,
+                flags=found.flags,
+                confidence=found.confidence,
+                reasons=found.reasons,
+            )
             for label, found in zip(labels, self._pipeline.translate(requests), strict=True)
         ]
 
@@ -174,23 +139,6 @@ class Translator:
         )
         summary = job.run(self._pipeline)
         return replace(summary, notices=(*self.notices, *summary.notices))
-
-
-def _check_engine(
-    engine: str, model: FilePath | None, phrase_model: FilePath | None, terms: str
-) -> None:
-    if terms not in ("annotated", "constrained"):
-        raise OntotransError(
-            f"there is no way '{terms}' for terms; choose annotated or constrained"
-        )
-    if terms == "constrained" and engine != "neural":
-        raise OntotransError("--terms constrained needs --engine neural")
-    if engine not in ("neural", "phrase"):
-        raise OntotransError(f"there is no engine '{engine}'; choose neural or phrase")
-    if engine == "phrase" and model is not None:
-        raise OntotransError("--model is for the neural engine; a phrase model is --phrase-model")
-    if engine == "neural" and phrase_model is not None:
-        raise OntotransError("--phrase-model needs --engine phrase")
 
 
 def _marked_requests(labels: list[str], xml_input: str) -> list[Request]:

@@ -1,9 +1,11 @@
 """The options that the translating commands share."""
 
 import argparse
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ontotrans.jobs.run_options import ENGINES, RunOptions
 from ontotrans.progress import Progress
 
 if TYPE_CHECKING:
@@ -32,8 +34,9 @@ def add_translation_options(parser: argparse.ArgumentParser) -> None:
     add_term_file_option(group, "--glossary", "terms that must be used")
     add_term_file_option(group, "--lexicon", "terms that are hints")
     add_term_file_option(group, "--memory", "whole labels that a person approved")
+    group.add_argument("--engine", choices=ENGINES, default="hybrid", help="default: hybrid")
     group.add_argument(
-        "--engine", choices=["neural", "phrase"], default="neural", help="default: neural"
+        "--adapt", action="store_true", help="first train the model on the approved labels"
     )
     group.add_argument("--model", metavar="NAME_OR_DIR", help="a T5 or Marian model")
     group.add_argument(
@@ -58,20 +61,27 @@ def add_summary_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-q", "--quiet", action="store_true", help="no progress and no summary")
 
 
+def run_options_from(options: argparse.Namespace) -> RunOptions:
+    return RunOptions(
+        glossary=tuple(options.glossary),
+        lexicon=tuple(options.lexicon),
+        memory=tuple(options.memory),
+        engine=options.engine,
+        model=options.model,
+        phrase_model=options.phrase_model,
+        terms=options.terms,
+        finance=not options.no_finance,
+        adapt=options.adapt,
+    )
+
+
 def translator_from(options: argparse.Namespace, progress: Progress) -> "Translator":
     from ontotrans.translator import Translator
 
     return Translator(
         options.source,
         options.target,
-        glossary=options.glossary,
-        lexicon=options.lexicon,
-        memory=options.memory,
-        engine=options.engine,
-        model=options.model,
-        phrase_model=options.phrase_model,
-        terms=options.terms,
-        finance=not options.no_finance,
+        **asdict(run_options_from(options)),
         device=options.device,
         cache=not options.no_cache,
         progress=progress,

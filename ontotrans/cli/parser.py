@@ -6,6 +6,7 @@ from ontotrans import __version__
 from ontotrans.cli import (
     build_lexicon,
     check,
+    explain,
     export_rows,
     import_rows,
     perplexity,
@@ -19,7 +20,7 @@ from ontotrans.cli import (
 )
 
 _COMMANDS = (
-    *(translate_ontology, translate, review, export_rows, import_rows, check),
+    *(translate_ontology, translate, explain, review, export_rows, import_rows, check),
     *(build_lexicon, train, score, perplexity, rate, rating_report),
 )
 

@@ -77,6 +77,9 @@ def run(options: argparse.Namespace) -> None:
             "flagged": len(flags),
             "from_memory": remembered,
             "flags_by_line": flags,
+            "confidence": [
+                found.confidence and round(found.confidence, 2) for found in translations
+            ],
             "notices": translator.notices,
         }
         print_json(summary, stdout_is_taken=options.output == STANDARD_STREAM)

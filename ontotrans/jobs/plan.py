@@ -1,5 +1,6 @@
 """Decide which labels need a translation, and what the file itself already knows."""
 
+from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 
@@ -79,10 +80,15 @@ def make_plan(
     record = Record(review, details or Details(), slots, reading, properties)
     plan = Plan(slots, record, hierarchy, unlabelled=[label.subject for label in missing])
 
+    names = _names_by_concept(slots)
+
     def request(label: Label) -> Request:
         parents = () if is_synonym(label.property) else ontology.parents.get(label.subject, ())
         groups: tuple[Hashable, ...] = tuple((parent, label.property) for parent in parents)
-        return Request(label.text, hierarchy.context_of(label.subject), label.property, groups)
+        context = hierarchy.context_of(label.subject)
+        others = () if is_synonym(label.property) else names.get(label.subject, ())
+        roles = tuple(text for text in others if text != label.text)
+        return Request(label.text, context, label.property, groups, roles=roles)
 
     def remember(sources: list[Label], targets: list[Label]) -> None:
         if len(sources) == len(targets) == 1 and not is_synonym(sources[0].property):
@@ -119,6 +125,15 @@ def make_plan(
             else:
                 remember(sources, targets)
     return plan
+
+
+def _names_by_concept(slots: list[Slot]) -> dict[str, list[str]]:
+    """Only of concepts that have several, such as an XBRL concept's standard and total label."""
+    names = defaultdict(list)
+    for slot in slots:
+        if _is_name(slot) and not is_synonym(slot.property):
+            names[slot.subject] += [label.text for label in slot.sources[:1]]
+    return {subject: texts for subject, texts in names.items() if len(texts) > 1}
 
 
 def _without_other_regions(slot: Slot, target: str, reviewed: set[str]) -> Slot:

@@ -10,6 +10,9 @@ class Translation:
     text: str
     origin: str  # "memory", "glossary", "model", "review", or "copy" for a code
     flags: tuple[str, ...] = ()  # why a person should look at it
+    # Only from the hybrid: the chance that a person would write the same, and the reasons for it.
+    confidence: float | None = None
+    reasons: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

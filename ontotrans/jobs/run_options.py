@@ -6,6 +6,8 @@ from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any
 
+ENGINES = ("hybrid", "neural", "phrase")
+
 
 @dataclass(frozen=True)
 class RunOptions:
@@ -14,11 +16,12 @@ class RunOptions:
     glossary: tuple[Path, ...] = ()
     lexicon: tuple[Path, ...] = ()
     memory: tuple[Path, ...] = ()
-    engine: str = "neural"
+    engine: str = "hybrid"
     model: str | None = None
     phrase_model: Path | None = None
     terms: str = "annotated"
     finance: bool = True
+    adapt: bool = False
 
     @property
     def term_files(self) -> tuple[Path, ...]:

@@ -2,7 +2,7 @@
 
 import re
 
-from ontotrans.languages.language import Language, word_set
+from ontotrans.languages.language import Citation, Language, word_set
 
 _IRREGULAR_PLURALS = {
     "analyses": "analysis",
@@ -19,6 +19,16 @@ _PLURAL_ENDINGS = (("ies", "y"), ("ves", "f"), ("ves", "fe"), ("men", "man"))
 _PLURAL_OR_SILENT_E = re.compile(r"(?<=\w{3})(?:ies|y|es?|(?<!s)s)$")
 _ELLIPSIS = re.compile(
     r"(?:(?P<part>of which|thereof)|against|by|due|for|from|in|of|on|to|with|within)\b(?!-)", re.I
+)
+_CITATION = re.compile(
+    r"""(?:\b(?P<before>[A-Z][a-z]*[A-Z][A-Za-z]*)\ )?
+    \b(?:[Ss]\.|[Ss]ec\.|[Ss]ection)\ ?(?P<section>\d+[a-z]?)
+    (?:(?:\ ?(?P<bracket>\()|,?\ para(?:\.|graph)\ ?)(?P<subsection>\d+[a-z]?)(?(bracket)\)))?
+    (?:,?\ sent(?:\.|ence)\ ?(?P<sentence>\d+(?:-\d+)?))?
+    (?:,?\ [Nn]o\.\ ?(?P<number>\d+[a-z]?))?
+    (?![\w(-]|\.\d)
+    (?(before)|(?:\ of(?:\ the)?)?\ (?P<after>[A-Z][a-z]*[A-Z][A-Za-z]*)\b)""",
+    re.VERBOSE,
 )
 # British and American, as patterns and their replacements.
 _OTHER_SPELLINGS = (
@@ -83,6 +93,13 @@ class English(Language):
         if not (start := _ELLIPSIS.match(label)):
             return None
         return f"{parent}{',' if start['part'] else ''} {label[0].lower()}{label[1:]}"
+
+    def citations(self, text: str) -> list[Citation]:
+        return [
+            Citation(*m.span(), statute, *m.group("section", "subsection", "sentence", "number"))
+            for m in _CITATION.finditer(text)
+            if (statute := m["before"] or m["after"])
+        ]
 
     def related_forms(self, word: str) -> tuple[str, ...]:
         spellings = [re.sub(pattern, other, word) for pattern, other in _OTHER_SPELLINGS]

@@ -2,7 +2,7 @@
 
 import re
 
-from ontotrans.languages.language import Language, word_set
+from ontotrans.languages.language import Citation, Language, word_set
 
 _ENDINGS = ("ern", "nen", "sen", "ses", "em", "en", "er", "es", "se", "e", "n", "s")
 _ANY_ENDING = f"(?:{'|'.join(_ENDINGS)})?"
@@ -61,6 +61,14 @@ class German(Language):
 
     def stem(self, word: str) -> str:
         return _COMMON_ENDING.sub("", self.fold(word))
+
+    def cited(self, citation: Citation) -> str | None:
+        # Gesetz, Verordnung, Ordnung, Gesetzbuch. Other countries' rules have no "§".
+        if not citation.statute.endswith(("G", "V", "Vo", "O", "GB")) or citation.statute == "ISO":
+            return None
+        parts = {"Abs.": citation.subsection, "Satz": citation.sentence, "Nr.": citation.number}
+        named = (f"{name} {value}" for name, value in parts.items() if value)
+        return " ".join(["§", citation.section, *named, citation.statute])
 
     def term_pattern(self, term: str) -> str:
         stems = [self.fold(_stem(word)) for word in re.findall(r"\w+|[^\w\s-]", term)]

@@ -1,11 +1,23 @@
 """What a language module can say, with neutral defaults for languages that have none."""
 
 import re
+from dataclasses import dataclass
 from functools import lru_cache
 
 
 def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
+
+
+@dataclass(frozen=True, slots=True)
+class Citation:
+    start: int
+    end: int
+    statute: str  # its abbreviation
+    section: str
+    subsection: str | None
+    sentence: str | None
+    number: str | None
 
 
 class Language:
@@ -78,6 +90,14 @@ class Language:
 
     def continued(self, parent: str, label: str) -> str | None:
         """An elliptical label as it reads after its parent; None if it stands on its own."""
+        return None
+
+    def citations(self, text: str) -> list[Citation]:
+        """The references to sections of a statute that are spelled out in this language's way."""
+        return []
+
+    def cited(self, citation: Citation) -> str | None:
+        """The reference in this language's way; None to leave it to the engines."""
         return None
 
     def restore_initial(self, rest: str) -> str | None:

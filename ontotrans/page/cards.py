@@ -34,6 +34,7 @@ def card(
         "flags": remarks.flags,
         "origin": "edited in the file" if is_hand_edit else _origin(row),
         "confidence": row.confidence,
+        "reasons": remarks.reasons,
         "candidates": candidates[:_MOST_CANDIDATES],
         "earlier": earlier and [earlier.source, earlier.translation, earlier.was_approved],
         "was": remarks.was,

@@ -184,7 +184,8 @@ class ReviewSession:
         accept = message.get("accept", bool, False)
 
         def change(proposal: Proposal, maker: str, row: ReviewRow) -> ReviewRow:
-            row = decisions.proposed(row, proposal.text, maker, proposal.flags)
+            doubts = proposal.flags, proposal.confidence, proposal.reasons
+            row = decisions.proposed(row, proposal.text, maker, *doubts)
             return self._accepted(row) if accept else row
 
         edits, details = [], {}

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from ontotrans.context import Context
@@ -75,11 +75,12 @@ class Retranslator:
         return [(p, pipeline.name if p.origin == "model" else p.origin) for p in found]
 
     def _pipeline(self, options: RunOptions) -> "Pipeline":
-        from ontotrans.translator import Translator  # slow to import
+        from ontotrans.jobs.assembly import assemble  # slow to import
 
         if self._loaded is None or self._loaded[0] != options:
-            translator = Translator(self._pair.source, self._pair.target, **asdict(options))
-            self._loaded = options, translator._pipeline
+            # A preview cannot wait for training.
+            quick = replace(options, adapt=False)
+            self._loaded = options, assemble(self._pair.source, self._pair.target, quick)[0]
         return self._loaded[1]
 
 

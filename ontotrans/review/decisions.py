@@ -13,7 +13,8 @@ def edited(row: ReviewRow, text: str, translator: str) -> ReviewRow:
     if text == row.translation:
         return row
     # The first text stays on record, since that is the one an ontology may still hold.
-    remarks = replace(row.remarks, flags=(), was=row.remarks.was or row.translation, approved_by="")
+    was = row.remarks.was or row.translation
+    remarks = replace(row.remarks, flags=(), reasons=(), was=was, approved_by="")
     return row.changed(
         replace(remarks, was="") if remarks.was == text else remarks,
         translation_value=text,
@@ -41,15 +42,23 @@ def with_note(row: ReviewRow, note: str) -> ReviewRow:
     return row.changed(replace(row.remarks, note=writable(note).strip()))
 
 
-def proposed(row: ReviewRow, text: str, maker: str, flags: tuple[str, ...]) -> ReviewRow:
+def proposed(
+    row: ReviewRow,
+    text: str,
+    maker: str,
+    flags: tuple[str, ...],
+    confidence: float | None = None,
+    reasons: tuple[str, ...] = (),
+) -> ReviewRow:
     """The row with a candidate of ours."""
     is_new = text != row.translation
     was = row.translation if is_new else row.remarks.was
+    earlier = "" if is_new else row["translation_confidence"]
     return row.changed(
-        replace(row.remarks, flags=flags, was=was, approved_by=""),
+        replace(row.remarks, flags=flags, reasons=reasons, was=was, approved_by=""),
         translation_value=text,
         translation_status=babelon.CANDIDATE,
-        translation_confidence="" if is_new else row["translation_confidence"],
+        translation_confidence=earlier if confidence is None else f"{confidence:.2f}",
         translator=f"ontotrans ({maker})",
         translator_expertise=babelon.ALGORITHM,
     )

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 
 _OPEN, _CLOSE = "[ontotrans: ", "]"
 _REMOVED = "removed from the ontology"
+_REASON = "why: "
 _QUOTED = r'("(?:[^"\\\x00-\x1f]|\\["\\bfnrt]|\\u00[0-9a-f]{2})*")'
 _CHANGED = re.compile(rf"source changed from {_QUOTED}(?:, (approved|translated) as {_QUOTED})?")
 _WAS = re.compile(f"was {_QUOTED}")
@@ -33,6 +34,7 @@ class Remarks:
     approved_by: str = ""
     skipped: str = ""  # why the ontology gets no label from this row
     is_removed: bool = False
+    reasons: tuple[str, ...] = ()  # for the row's confidence
 
     def render(self) -> str:
         parts = [_REMOVED] if self.is_removed else []
@@ -46,8 +48,9 @@ class Remarks:
             parts.append(f"was {_quoted(self.was)}")
         if self.approved_by:
             parts.append(f"approved by {_quoted(self.approved_by)}")
-        # Flags come last, because a stray quotation mark in one could swallow what follows.
-        parts += [f if _is_balanced(f) else f.translate({91: "(", 93: ")"}) for f in self.flags]
+        # These come last, because a stray quotation mark in one could swallow what follows.
+        free = (*self.flags, *(_REASON + reason for reason in self.reasons))
+        parts += [f if _is_balanced(f) else f.translate({91: "(", 93: ")"}) for f in free]
         ours = _OPEN + "; ".join(parts) + _CLOSE if parts else ""
         return f"{ours} {self.note}".strip()
 
@@ -69,6 +72,8 @@ def _with(remarks: Remarks, remark: str) -> Remarks:
         return replace(remarks, is_removed=True)
     if remark.startswith("skipped: "):
         return replace(remarks, skipped=remark.removeprefix("skipped: "))
+    if remark.startswith(_REASON):
+        return replace(remarks, reasons=(*remarks.reasons, remark.removeprefix(_REASON)))
     if match := _CHANGED.fullmatch(remark):
         texts = json.loads(match[1]), json.loads(match[3] or '""')
         return replace(remarks, earlier_source=EarlierSource(*texts, match[2] == "approved"))

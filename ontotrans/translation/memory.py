@@ -25,10 +25,18 @@ def text_key(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).casefold().split())
 
 
-def lessons(pairs: Iterable[Pair], language: Language) -> list[tuple[str, str]]:
+def as_lessons(pairs: Iterable[Pair], language: Language) -> list[Pair]:
     """The pairs as an engine learns from them."""
-    texts = ((writable(pair.source).strip(), writable(pair.target).strip()) for pair in pairs)
-    return [without_shared_code(*pair, language) for pair in texts if all(pair)]
+    texts = ((writable(p.source).strip(), writable(p.target).strip(), p) for p in pairs)
+    return [
+        Pair(*without_shared_code(source, target, language), pair.context, pair.kind)
+        for source, target, pair in texts
+        if source and target
+    ]
+
+
+def lessons(pairs: Iterable[Pair], language: Language) -> list[tuple[str, str]]:
+    return [(pair.source, pair.target) for pair in as_lessons(pairs, language)]
 
 
 class Memory:

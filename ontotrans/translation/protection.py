@@ -18,7 +18,7 @@ VERBATIM = re.compile(
     |&\#?\w+;
     |`[^`]+`
     |(?<!\S)[^\s\\]*\\\S*[^\s.,;]
-    |§+\s*\d+[a-z]?\b""",
+    |§+\s*\d+[a-z]?\b(?:\ (?:Abs\.|Satz|Nr\.)\ \d+(?:-\d+|[a-z])?\b)*""",
     re.VERBOSE,
 )
 _WORD = re.compile(r"[^\W_]+")

@@ -26,9 +26,16 @@ class TaskMaker:
     built_in: TermIndex | None
 
     def task(self, text: str, own_terms: OwnTerms = ()) -> Task:
-        text = self.source.plain_wording(" ".join(plain_punctuation(text).split()))
-        text = normal_case(text, self.source, self.engine.usual_spelling)
+        text = normal_case(self.plain(text), self.source, self.engine.usual_spelling)
         return self.as_written(text, own_terms)
+
+    def plain(self, text: str) -> str:
+        """With plain signs, and statutes cited as the target language does, which no model can."""
+        text = self.source.plain_wording(" ".join(plain_punctuation(text).split()))
+        for citation in reversed(self.source.citations(text)):
+            if cited := self.target.cited(citation):
+                text = text[: citation.start] + cited + text[citation.end :]
+        return text
 
     def as_written(self, text: str, own_terms: OwnTerms, markup: tuple[Markup, ...] = ()) -> Task:
         protected = find_protected(text, self.source, self.engine.can_copy)

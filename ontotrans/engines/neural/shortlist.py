@@ -25,14 +25,14 @@ def write_shortlist(folder: Path, tokens: Iterable[str]) -> None:
 def write_vocabulary_map(converted: Path, shortlist: list[str]) -> None:
     """CTranslate2's form. An input token allows itself, also as the start or a part of a word."""
     vocabulary = json.loads((converted / "shared_vocabulary.json").read_text(encoding="utf-8"))
-    known = set(vocabulary)
-    always = known.intersection(shortlist)
+    always = set(vocabulary).intersection(shortlist)
+    others = set(vocabulary) - always
     lines = ["\t" + " ".join(sorted(always))]
     for token in vocabulary:
         bare = token.removeprefix(WORD_START)
         forms = {
             start + f for start in ("", WORD_START) for f in (bare, bare.lower(), bare.title())
         }
-        if more := sorted(forms & known - always):
+        if more := sorted(forms & others):
             lines.append(f"{token}\t{' '.join(more)}")
     (converted / "vmap.txt").write_bytes("".join(f"{line}\n" for line in lines).encode())

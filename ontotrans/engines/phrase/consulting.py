@@ -1,6 +1,7 @@
 """What a phrase model knows, for those who judge or mend the translations of others."""
 
 import math
+import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
@@ -17,6 +18,7 @@ _MOST_TRANSLATIONS = 12
 _PHRASES_CACHED = 20_000
 # The ways in which the new words of a repair are translated.
 _REPAIRS = 2
+_LOOSE_SPACE = re.compile(r" (?=[,;:)])|(?<=\() |^[,;: ]+")
 
 
 class Consultant:
@@ -52,7 +54,9 @@ class Consultant:
                 for index in removed:
                     its[index] = its[index][:-1]
                 its[place] = [*new[min(number, len(new) - 1)], *its[place]]
-        return list(dict.fromkeys(write([w for slot in its for w in slot]) for its in slots))
+        texts = (write([word for slot in its for word in slot]) for its in slots)
+        # The new words were cut from their neighbours, and so lost what joined them.
+        return list(dict.fromkeys(_LOOSE_SPACE.sub("", text) for text in texts))
 
     def _translated(self, text: str, tokens: Sequence[Token]) -> list[tuple[str, ...]]:
         part = text[tokens[0].start : tokens[-1].end] if tokens else ""

@@ -1,0 +1,154 @@
+"""What speaks for and against a candidate, as numbers."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import get_args
+
+from ontotrans.engines.phrase.consulting import Consultant
+from ontotrans.hybrid.pool import Features, Option, Pool, Source
+from ontotrans.hybrid.usage import Usage
+from ontotrans.hybrid.words import contains, content_of, grams, likeness, runs, words_of
+from ontotrans.terms.matching import Match
+from ontotrans.translation.checks import copied_function_words, copied_share
+from ontotrans.translation.tasks import Task
+
+_SOURCES: tuple[Source, ...] = get_args(Source)
+# Phrases up to this length tell which target words a source word may give.
+_LONGEST_EVIDENCE = 3
+_LEAST_PROBABILITY = 0.02
+# A source's score this far behind its best says nothing more.
+_LARGEST_GAP = -2.0
+
+
+class Describer:
+    """For the candidates of one pool."""
+
+    def __init__(self, pool: Pool, usage: Usage, consultant: Consultant | None) -> None:
+        self._pool, self._usage, self._consultant = pool, usage, consultant
+        self._task = pool.question.task
+        self._evidence = _evidence(self._task, consultant)
+        self._stems = {stem for found in self._evidence.values() for stem in found}
+        firsts = [text for source, text in pool.firsts.items() if source != "splice"]
+        self._usual_length = sum(map(len, firsts)) / len(firsts)
+        self._others = [grams(o.text) for o in pool.options.values() if "splice" not in o.sources]
+
+    def features(self, option: Option) -> Features:
+        """All but the neural model's score, which only the most promising get."""
+        text, question = option.text, self._pool.question
+        return {
+            **self._origin(option),
+            **self._agreement(text),
+            **self._lexicon_score(text),
+            **self._fluency(text),
+            **self._near_matches(text),
+            "lexicon terms": self._use(question.lexicon, text),
+            "learned terms": self._use(question.learned, text),
+            "nested labels": self._use(question.nested, text),
+            "whole term": float(self._is_whole_term(text)),
+            "own words": self._usage.own_words(text),
+            "own word order": self._usage.own_word_order(text),
+            "length": math.log(len(text) / len(self._task.text)),
+            "odd length": abs(math.log(len(text) / self._usual_length)),
+            "words": math.log(1 + len(words_of(text))),
+            "repeated words": self._repeats(text),
+            "signs": sum(abs(text.count(s) - self._task.text.count(s)) for s in ",;:/") / 2,
+            "copied words": copied_share(self._task, text),
+            "copied function words": min(copied_function_words(self._task, text), 2),
+        }
+
+    def _origin(self, option: Option) -> Features:
+        features: Features = {"retried": float(option.judged.stage > 0)}
+        for source in _SOURCES:
+            features[f"from {source}"] = float(source in option.sources)
+            if source != "splice":
+                gap = option.sources.get(source)
+                features[f"first of {source}"] = float(gap == 0)
+        features["phrase score"] = max(option.sources.get("phrase", 0.0), _LARGEST_GAP)
+        return features
+
+    def _agreement(self, text: str) -> Features:
+        firsts = self._pool.firsts
+        features = {f"like {s}": likeness(text, firsts[s]) for s in _SOURCES[:-1] if s in firsts}
+        ours, others = grams(text), self._others
+        # Recall and precision against the others, as in minimum Bayes risk decoding.
+        shared = [(len(ours & theirs), len(theirs)) for theirs in others]
+        features["covers others"] = sum(n / size for n, size in shared) / len(others)
+        features["backed by others"] = sum(n for n, _ in shared) / len(ours) / len(others)
+        return features
+
+    def _lexicon_score(self, text: str) -> Features:
+        content = content_of(text, self._task.target)
+        folded = " ".join(content)
+        best = [
+            max((p for stem, p in found.items() if stem in folded), default=0.0)
+            for found in self._evidence.values()
+        ]
+        unexplained = folded
+        for stem in sorted((s for s in self._stems if s in folded), key=lambda s: (-len(s), s)):
+            unexplained = unexplained.replace(stem, " ")
+        count = len(best) or 1
+        return {
+            "lexicon score": sum(best) / count,
+            "dropped words": best.count(0.0) / count,
+            "unexplained": len(unexplained.replace(" ", "")) / (len(folded) or 1),
+        }
+
+    def _fluency(self, text: str) -> Features:
+        if not self._consultant:
+            return {}
+        score, unknown = self._consultant.fluency(text)
+        return {"language model": score, "unknown words": unknown / (len(words_of(text)) or 1)}
+
+    def _near_matches(self, text: str) -> Features:
+        near = self._pool.question.near
+        if not near:
+            return {}
+        kept = [len(grams(text) & grams(m.target)) / len(grams(m.target)) for m in near]
+        kind = "approved" if near[0].is_approved else "built-in"
+        weighted = sum(m.similarity * share for m, share in zip(near, kept, strict=True))
+        return {
+            f"like nearest {kind}": near[0].similarity ** 2 * likeness(text, near[0].target),
+            f"keeps near {kind}": weighted / len(near),
+        }
+
+    def _use(self, matches: Sequence[Match], text: str) -> float:
+        """The share of the source that lies in terms which the candidate uses."""
+        used = (m for m in matches if uses(self._task, m, text))
+        return sum(m.end - m.start for m in used) / len(self._task.text)
+
+    def _is_whole_term(self, text: str) -> bool:
+        whole = (h for h in self._task.hints if h.end - h.start == len(self._task.text))
+        return any(not h.is_inflected and h.targets[0].lower() == text.lower() for h in whole)
+
+    def _repeats(self, text: str) -> float:
+        task = self._task
+        theirs, ours = content_of(task.text, task.source), content_of(text, task.target)
+        return min(max(len(ours) - len(set(ours)) - len(theirs) + len(set(theirs)), 0), 2)
+
+
+def uses(task: Task, match: Match, text: str) -> bool:
+    return any(contains(text, target, task.target) for target in match.targets)
+
+
+def _evidence(task: Task, consultant: Consultant | None) -> dict[str, dict[str, float]]:
+    """For each source word that is known, the target stems that it may give, and how surely."""
+    evidence: dict[str, dict[str, float]] = defaultdict(dict)
+
+    def note(source: str, target: str, probability: float) -> None:
+        for word in content_of(source, task.source):
+            for stem in content_of(target, task.target):
+                if len(stem) > 2 or stem == word:
+                    evidence[word][stem] = max(evidence[word].get(stem, 0.0), probability)
+
+    for match in (*task.terms, *task.hints):
+        note(task.text[match.start : match.end], match.targets[0], 0.5)
+    for span in task.protected:
+        note(copy := task.text[span.start : span.end], copy, 1.0)
+    for start, end, _ in runs(task.text, _LONGEST_EVIDENCE) if consultant else ():
+        source = task.text[start:end]
+        if consultant and content_of(source, task.source):
+            for target, probability, _ in consultant.translations(source):
+                if probability >= _LEAST_PROBABILITY:
+                    note(source, target, probability)
+    return evidence

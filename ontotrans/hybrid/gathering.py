@@ -1,0 +1,112 @@
+"""Ask each source for its candidates."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from ontotrans.engines.engine import Candidate, ScoringEngine
+from ontotrans.engines.phrase.consulting import Consultant
+from ontotrans.engines.phrase.engine import PhraseEngine
+from ontotrans.hybrid.parts import Parts
+from ontotrans.hybrid.pool import Pool, Question, Source
+from ontotrans.hybrid.splicing import Splicer
+from ontotrans.hybrid.words import likeness
+from ontotrans.progress import Progress, ignore_progress
+from ontotrans.translation.attempts import Attempt, annotated_without_hints
+from ontotrans.translation.casing import capitalised
+from ontotrans.translation.checks import faults
+from ontotrans.translation.solving import Judged, attempted, ways_of
+from ontotrans.translation.tasks import Task
+
+# For the second opinions. A wider search costs more than it finds.
+_NARROW_BEAM = 2
+_REPAIRED_MATCHES = 2
+_NO_ATTEMPT = Attempt((), lambda _: [])
+
+
+@dataclass(frozen=True)
+class Gatherer:
+    neural: ScoringEngine
+    phrase: PhraseEngine
+    parts: Parts
+
+    def neural_pools(self, questions: Sequence[Question], progress: Progress) -> list[Pool]:
+        pools = [Pool(question) for question in questions]
+        ways, narrow = ways_of(self.neural), self.neural.narrowed(_NARROW_BEAM)
+        found = attempted([q.task for q in questions], self.neural, ways, progress)
+        for pool, judged in zip(pools, found, strict=True):
+            pool.add("neural", judged)
+            if not pool.question.task.hints:
+                pool.add("plain", judged)
+
+        if self.parts.plain and self.neural.takes_hints():
+            hinted = [pool for pool in pools if pool.question.task.hints]
+            tasks = [pool.question.task for pool in hinted]
+            found = attempted(tasks, narrow, [annotated_without_hints], progress)
+            for pool, judged in zip(hinted, found, strict=True):
+                pool.add("plain", judged)
+
+        leaning = [(p, task) for p in pools if (task := p.question.continued) and p.firsts]
+        found = attempted([task for _, task in leaning], narrow, ways[:1], progress)
+        for (pool, _), judged in zip(leaning, found, strict=True):
+            _add(pool, "in context", [_own_part(pool, its.candidate) for its in judged])
+        return pools
+
+    def add_others(self, pools: Sequence[Pool], consultant: Consultant | None) -> None:
+        if self.parts.phrase and not self.phrase.is_empty:
+            tasks = [for_phrase_engine(pool.question) for pool in pools]
+            found = attempted(tasks, self.phrase, ways_of(self.phrase)[:2], ignore_progress)
+            for pool, judged in zip(pools, found, strict=True):
+                pool.add("phrase", judged)
+        for pool in pools:
+            if self.parts.repairs and consultant:
+                _add(pool, "repair", _repairs(pool.question, consultant))
+            if self.parts.splices:
+                texts = (text for splicer in _splicers(pool) for text in splicer.single())
+                _add(pool, "splice", map(Candidate, texts))
+
+    def add_combined(self, pool: Pool) -> None:
+        """For a pool whose candidates have their scores."""
+
+        def score(text: str) -> float:
+            option = pool.options.get(text.lower())
+            return option.score if option else -math.inf
+
+        if self.parts.splices:
+            _add(pool, "splice", [Candidate(its.combined(score)) for its in _splicers(pool)])
+
+
+def for_phrase_engine(question: Question) -> Task:
+    """Its table has the built-in and the learned terms already."""
+    task = question.task
+    news = {*task.mined, *task.setting.senses, *question.nested}
+    return replace(task, hints=tuple(hint for hint in task.hints if hint in news))
+
+
+def _add(pool: Pool, source: Source, candidates: Iterable[Candidate]) -> None:
+    task = pool.question.task
+    if source == "splice":  # which is no second opinion on a candidate that is there
+        candidates = [c for c in dict.fromkeys(candidates) if c.text.lower() not in pool.options]
+    pool.add(source, [Judged(c, tuple(faults(task, c.text)), _NO_ATTEMPT, 0) for c in candidates])
+
+
+def _own_part(pool: Pool, whole: Candidate) -> Candidate:
+    """Of a translation of parent and label, the end that is most like the label's own."""
+    words, alone = whole.text.split(), pool.firsts["neural"]
+    functions = pool.question.task.target.function_words
+    starts = [i for i, word in enumerate(words) if word.lower().strip(":") in functions]
+    ends = (" ".join(words[start:]) for start in starts if start)
+    return replace(whole, text=capitalised(max(ends, key=lambda e: likeness(e, alone), default="")))
+
+
+def _repairs(question: Question, consultant: Consultant) -> Iterator[Candidate]:
+    for match in question.near[:_REPAIRED_MATCHES]:
+        texts = consultant.repairs(question.task.text, match.source, match.target)
+        for rank, text in enumerate(texts):
+            yield Candidate(capitalised(text), match.similarity - rank / 10)
+
+
+def _splicers(pool: Pool) -> list[Splicer]:
+    pairs: tuple[tuple[Source, Source], ...] = (("neural", "phrase"), ("neural", "repair"))
+    texts = {(pool.firsts.get(a), pool.firsts.get(b)): None for a, b in pairs}
+    return [Splicer(ours, theirs) for ours, theirs in texts if ours and theirs]

@@ -1,0 +1,16 @@
+"""The parts of the hybrid, each of which an experiment can switch off."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Parts:
+    plain: bool = True  # neural candidates without hints
+    phrase: bool = True
+    repairs: bool = True
+    splices: bool = True
+    learning: bool = True  # from approved labels, beyond their exact matches
+    heads: bool = True
+    senses: bool = True
+    ellipses: bool = True
+    nesting: bool = True

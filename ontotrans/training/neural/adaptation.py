@@ -1,0 +1,182 @@
+"""`--adapt`: fine-tune the neural model on a run's approved labels, and keep it for the next."""
+
+import contextlib
+import json
+import math
+import random
+import shutil
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from filelock import FileLock
+
+from ontotrans.engines.cache import cache_folder, digest
+from ontotrans.engines.engine import ScoringEngine
+from ontotrans.engines.folders import clear_leftovers, staged_folder
+from ontotrans.engines.neural.annotation import METHODS, Term
+from ontotrans.errors import OutputError
+from ontotrans.hybrid.knowledge import Knowledge
+from ontotrans.progress import Progress
+from ontotrans.training.neural.examples import Annotator, Example, with_some_terms
+from ontotrans.training.neural.schedule import Schedule
+from ontotrans.translation.casing import capitalised
+
+FORMAT_VERSION = 1
+_RECORD = "adapted.json"
+_MODELS_KEPT = 3
+# With fewer approved labels the model only learns them by heart.
+FEWEST_PAIRS = 100
+# It is worth suggesting from these numbers on (`evaluation/hybrid.md`).
+_PAIRS_THAT_PAY, _LABELS_THAT_PAY = 250, 50
+# A kept model serves while this share of the approved labels, then and now, is the same.
+_LEAST_OVERLAP = 0.9
+# Steps that two cores take in about ten minutes, with bfloat16 in hardware and without.
+_MOST_STEPS = {True: 360, False: 150}
+_FEWEST_STEPS = 30
+_CHARACTERS_PER_STEP = 3400  # of both sides, with the hints
+_BINDING_SHARE = 0.15  # so that the model goes on obeying a glossary
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """`evaluation/hybrid.md` compares it with others."""
+
+    epochs: float = 4  # each has a label once with hints and once without
+    learning_rate: float = 0.004
+    dropout: float = 0.1
+
+
+@dataclass
+class Adaptation:
+    is_wanted: bool  # if not, it only says when it would pay
+    model: str
+    engine: ScoringEngine
+    engine_for: Callable[[str], ScoringEngine]
+    pair: tuple[str, str]
+    device: str
+    progress: Progress
+    recipe: Recipe = Recipe()
+    notices: list[str] = field(default_factory=list)
+
+    def adapted(self, knowledge: Knowledge, to_translate: int) -> ScoringEngine | None:
+        pairs = sorted({(pair.source, pair.target) for pair in knowledge.approved})
+        self.notices = []
+        if not self.is_wanted:
+            if len(pairs) >= _PAIRS_THAT_PAY and to_translate >= _LABELS_THAT_PAY:
+                self.notices = [
+                    f"--adapt would train the model on the {len(pairs):,} approved labels, which "
+                    "takes up to 15 minutes once and usually gives better translations"
+                ]
+            return None
+        if len(pairs) < FEWEST_PAIRS:
+            self.notices = [f"--adapt needs {FEWEST_PAIRS} approved labels; there are {len(pairs)}"]
+            return None
+        models = cache_folder() / "adapted"
+        base = digest(FORMAT_VERSION, self.engine.fingerprint, self.recipe)
+        marks = [digest(pair)[:10] for pair in pairs]
+        with _reported(models), FileLock(f"{models}.lock"):
+            kept = _kept_model(models, base, set(marks))
+            folder = kept or models / f"adapted-{digest(base, marks)[:12]}"
+            if not kept:
+                _make_room(models, folder)
+                self._train(folder, _examples(knowledge, pairs), {"base": base, "pairs": marks})
+            folder.touch()
+        verb = "used the model that an earlier run adapted" if kept else "adapted the model"
+        self.notices = [f"{verb}; it is in {folder}"]
+        return self.engine_for(str(folder))
+
+    def _train(self, folder: Path, examples: list[Example], record: dict[str, object]) -> None:
+        # Imported here because they bring in torch, which a kept model does not need.
+        from ontotrans.engines.neural.device import has_bfloat16
+        from ontotrans.engines.neural.fetching import fetched
+        from ontotrans.engines.neural.original import describe
+        from ontotrans.training.neural.fine_tuning import FineTuning
+        from ontotrans.training.neural.workers import joined
+
+        checkpoint = folder.with_suffix(".checkpoint")
+        with (
+            joined(self.device) as worker,
+            fetched(self.model, self.progress) as base,
+            staged_folder(folder, _RECORD, ()) as staging,
+        ):
+            annotation = describe(self.model, base).annotation
+            method = next((method for method in METHODS if method == annotation), None)
+            examples = [example for example in examples if method or not example.terms]
+            is_fast = worker.device.type == "cuda" or has_bfloat16("cpu")
+            steps = min(max(self._steps(examples), _FEWEST_STEPS), _MOST_STEPS[is_fast])
+            rate = self.recipe.learning_rate
+            FineTuning(
+                name=self.model,
+                base=base,
+                source=self.pair[0],
+                target=self.pair[1],
+                method=method,
+                schedule=Schedule(steps=steps, learning_rate=rate, check_every=40, patience=0),
+                checkpoint=checkpoint,
+                dropout=self.recipe.dropout,
+            ).run(examples, [], staging, worker, self.progress)
+            sizes = {file.name: file.stat().st_size for file in staging.iterdir()}
+            record = {"format_version": FORMAT_VERSION, "sizes": sizes, **record}
+            (staging / _RECORD).write_text(json.dumps(record), encoding="utf-8")
+        checkpoint.unlink(missing_ok=True)
+
+    def _steps(self, examples: list[Example]) -> int:
+        size = sum(len(e.source + e.target) + sum(len(t.target) for t in e.terms) for e in examples)
+        return math.ceil(self.recipe.epochs * size / _CHARACTERS_PER_STEP)
+
+
+def _examples(knowledge: Knowledge, pairs: list[tuple[str, str]]) -> list[Example]:
+    """With the hints that a label would get if it were new, wrong ones too."""
+    chance, tasks = random.Random(0), knowledge.tasks
+    annotator = Annotator(tasks.built_in or tasks.lexicon, tasks.target)
+    examples = []
+    for source, target in pairs:
+        task = knowledge.hinted(tasks.task(source), unseen=True)[0]
+        plain = Example(task.text, capitalised(target))
+        hints = tuple(Term(h.start, h.end, h.targets[0], is_hint=True) for h in task.hints)
+        examples.append(Example(plain.source, plain.target, hints))
+        terms = annotator.binding(plain.source, plain.target)
+        if terms and chance.random() < _BINDING_SHARE:
+            plain = with_some_terms(
+                plain, terms, [task.text[t.start : t.end] for t in terms], chance
+            )
+        examples.append(plain)
+    return examples
+
+
+def _kept_model(models: Path, base: str, marks: set[str]) -> Path | None:
+    overlaps = {}
+    for path in sorted(models.glob(f"*/{_RECORD}")):
+        with contextlib.suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
+            record = json.loads(path.read_bytes())
+            sizes = record["sizes"].items()
+            is_whole = all(path.with_name(name).stat().st_size == size for name, size in sizes)
+            if record["base"] == base and is_whole:
+                theirs = set(record["pairs"])
+                overlaps[path.parent] = len(marks & theirs) / len(marks | theirs)
+    best = max(overlaps, key=overlaps.__getitem__, default=None)
+    return best if best and overlaps[best] >= _LEAST_OVERLAP else None
+
+
+def _make_room(models: Path, folder: Path) -> None:
+    """Only this run's own checkpoint stays, so that it goes on where it stopped."""
+    models.mkdir(parents=True, exist_ok=True)
+    clear_leftovers(models)
+    for checkpoint in models.glob("*.checkpoint*"):
+        if checkpoint != folder.with_suffix(".checkpoint"):
+            checkpoint.unlink()
+    kept = (path for path in models.iterdir() if path.is_dir())
+    by_age = sorted(kept, key=lambda path: -path.stat().st_mtime)
+    for old in (folder, *by_age[_MODELS_KEPT - 1 :]):
+        shutil.rmtree(old, ignore_errors=True)
+
+
+@contextlib.contextmanager
+def _reported(models: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise OutputError(
+            f"{error.filename or models}: {error.strerror}; ONTOTRANS_CACHE names another cache folder"
+        ) from error
