@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from ontotrans.files.limits import MAX_LABEL_LENGTH
 from ontotrans.languages.tags import primary_subtag, tag_matches
 
 
@@ -14,5 +15,10 @@ def choose_definitions(
     untagged: dict[str, str] = {}
     for subject, text, language in found:
         if text.strip() and (not language or tag_matches(language, source)):
-            (tagged if language else untagged).setdefault(subject, " ".join(text.split()))
+            (tagged if language else untagged).setdefault(subject, _tidy(text))
     return untagged | tagged
+
+
+def _tidy(text: str) -> str:
+    """A definition that is not translated is no reason to refuse a file, so a long one is cut."""
+    return " ".join(text[:MAX_LABEL_LENGTH].split())

@@ -7,18 +7,21 @@ from ontotrans.errors import InputError, OutputError
 from ontotrans.files.archives import is_archive
 from ontotrans.files.compression import plain_name
 from ontotrans.files.encoding import decode
-from ontotrans.files.reading import InputFile, read_input
-from ontotrans.files.xml import looks_like_xml, parse_xml
+from ontotrans.files.limits import check_label_length
+from ontotrans.files.reading import InputFile, input_name, read_input
+from ontotrans.files.xml import Element, looks_like_xml
 from ontotrans.ontology.destination import Destination
 from ontotrans.ontology.document import Document, Reading
 from ontotrans.ontology.label_list import LabelList
 from ontotrans.ontology.properties import OWL, RDF
+from ontotrans.ontology.rdf.blocks import blocks_of
 from ontotrans.ontology.rdf.document import RdfDocument
 from ontotrans.ontology.rdf.json_ld import JsonLd
 from ontotrans.ontology.rdf.owl_xml import OwlXml
 from ontotrans.ontology.rdf.rdf_xml import RdfXml
 from ontotrans.ontology.rdf.syntax import Syntax
 from ontotrans.ontology.rdf.turtle import Turtle
+from ontotrans.ontology.rdf.xml_batches import RDF_ROOT, batches
 from ontotrans.ontology.xbrl.document import XbrlDocument
 from ontotrans.ontology.xbrl.layout import archive_layout, file_layout, folder_layout
 from ontotrans.ontology.xbrl.names import LINKBASE, SCHEMA
@@ -26,7 +29,8 @@ from ontotrans.tables.workbook import is_workbook
 
 _FORMATS = "RDF/XML, Turtle, N-Triples, JSON-LD, OWL/XML, XBRL, and label lists in CSV, TSV or xlsx"
 _TURTLE_START = re.compile(
-    r"(?:\s|#[^\n]*\n)*(?:@prefix|@base|(?i:prefix\s+\S*:|base)\s*<|<[^\s<>]*>\s*(?:<|a\s)|_:\S+\s+<)"
+    r"\s*(?:#[^\r\n]*[\r\n]\s*(?!\s)){0,10000}"
+    r"(?:@prefix|@base|(?i:prefix\s+\S*:|base)\s*<|<[^\s<>]*>\s*(?:<|a\s)|_:\S+\s+<)"
 )
 _JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*["}]')
 _KINDS = {
@@ -39,6 +43,13 @@ _KINDS = {
 
 
 def open_document(path: Path, reading: Reading, destination: Destination) -> Document:
+    document = _open(path, reading, destination)
+    for label in document.ontology.labels:
+        check_label_length(label.text, input_name(path))
+    return document
+
+
+def _open(path: Path, reading: Reading, destination: Destination) -> Document:
     language = reading.target_language
     if path.is_dir():
         return XbrlDocument(folder_layout(path, destination, language), reading)
@@ -47,29 +58,32 @@ def open_document(path: Path, reading: Reading, destination: Destination) -> Doc
         return LabelList(file, reading, _output(path, destination, language, "xlsx"))
     if is_archive(file.data):
         return XbrlDocument(archive_layout(path, file, destination, language), reading)
-    decoded = decode(file.data, file.name)
+    name = file.name
+    decoded = decode(file.data, name)
     kind = _kind(file, decoded.text)
     if kind == "table":
         return LabelList(file, reading, _output(path, destination, language, kind))
     syntax: Syntax
     if kind == "xml":
-        root = parse_xml(decoded.text, file.name)
+        root = next(batches(blocks_of(decoded.text), name)).root
         if root.tag in (LINKBASE, SCHEMA):
-            layout = file_layout(path, file, root, destination, language)
-            return XbrlDocument(layout, reading)
-        has_rdf_attribute = any(RDF in str(name) for name in root.attrib)
-        if root.tag == f"{{{OWL}}}Ontology" and not has_rdf_attribute:
-            syntax = OwlXml(file.name)
-        elif root.tag == f"{{{RDF}}}RDF" or RDF in root.nsmap.values():
-            syntax = RdfXml(file.name)
-        else:
-            cause = f"the root element {root.tag} belongs to none of: {_FORMATS}"
-            raise InputError(file.name, cause, root.sourceline)  # type: ignore[arg-type]
+            return XbrlDocument(file_layout(path, file, root, destination, language), reading)
+        syntax = _xml_syntax(root, name)
+        del root
     else:
-        syntax = JsonLd(file.name, reading.contexts) if kind == "json" else Turtle(file.name)
-    return RdfDocument(
-        file.name, decoded, syntax, reading, _output(path, destination, language, kind)
-    )
+        syntax = JsonLd(name, reading.contexts) if kind == "json" else Turtle(name)
+    del file  # its bytes would stay in memory beside the text and the graph
+    return RdfDocument(name, decoded, syntax, reading, _output(path, destination, language, kind))
+
+
+def _xml_syntax(root: Element, name: str) -> Syntax:
+    has_rdf_attribute = any(RDF in str(attribute) for attribute in root.attrib)
+    if root.tag == f"{{{OWL}}}Ontology" and not has_rdf_attribute:
+        return OwlXml(name)
+    if root.tag == RDF_ROOT or RDF in root.nsmap.values():
+        return RdfXml(name)
+    cause = f"the root element {root.tag} belongs to none of: {_FORMATS}"
+    raise InputError(name, cause, root.sourceline)  # type: ignore[arg-type]
 
 
 def _output(path: Path, destination: Destination, language: str, kind: str) -> Path:
@@ -82,7 +96,7 @@ def _output(path: Path, destination: Destination, language: str, kind: str) -> P
 
 
 def _kind(file: InputFile, text: str) -> str:
-    if not text.strip():
+    if not text or text.isspace():
         raise InputError(file.name, "the file is empty")
     if looks_like_xml(text):
         return "xml"

@@ -1,6 +1,5 @@
 """Which properties hold labels, and how users name a property."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -66,7 +65,7 @@ def names_property(name: str, iri: str, prefixes: Mapping[str, str]) -> bool:
 
 
 def local_part(iri: str) -> str:
-    return re.split("[#/:]", iri.rstrip("#/"))[-1]
+    return iri.rstrip("#/").rpartition("/")[2].rpartition("#")[2].rpartition(":")[2]
 
 
 def short_name(iri: str) -> str:

@@ -112,7 +112,7 @@ def test_n3_beyond_turtle_is_refused_with_its_place(write):
 )
 def test_a_writer_that_changes_anything_else_is_caught(write, tmp_path, monkeypatch, damage):
     splice = Turtle.splice
-    monkeypatch.setattr(Turtle, "splice", lambda *arguments: damage(splice(*arguments)))
+    monkeypatch.setattr(Turtle, "splice", lambda *arguments: [damage("".join(splice(*arguments)))])
     path = write("in.ttl", HEAD + 'ex:a rdfs:label "Cash" ; ex:p [ ex:n 1 ] .')
     with pytest.raises(OutputError, match="nothing was written"):
         scripted_translator().translate_file(path)

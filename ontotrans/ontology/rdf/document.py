@@ -1,8 +1,12 @@
 """An RDF file in any syntax, as a document whose labels can change."""
 
+import codecs
+import contextlib
+import gc
+import io
 import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -10,6 +14,7 @@ from ontotrans.errors import InputError, OutputError
 from ontotrans.files.compression import compress_for
 from ontotrans.files.encoding import DecodedText, decode
 from ontotrans.ontology.document import Change, Reading
+from ontotrans.ontology.rdf.blocks import blocks_of
 from ontotrans.ontology.rdf.labels import GraphReader, Stated
 from ontotrans.ontology.rdf.marks import NoPlaceError
 from ontotrans.ontology.rdf.proof import is_old_graph_with_edits
@@ -26,41 +31,57 @@ class RdfDocument:
         self._source = source
         self._syntax = syntax
         self._reading = reading
-        self._graph = syntax.parse(source.text)
-        reader = GraphReader(name, self._graph, reading)
-        self.ontology = reader.ontology()
+        with _collection_paused():
+            self._graph = syntax.parse(source.text)
+            reader = GraphReader(name, self._graph, reading)
+            self.ontology = reader.ontology()
         self._concepts = reader.concepts
 
     def render(self, changes: Sequence[Change]) -> dict[Path, bytes]:
-        data = self._edited(self._edits(changes)) if changes else self._encode(self._source.text)
+        with _collection_paused():
+            unchanged = blocks_of(self._source.text)
+            data = self._edited(self._edits(changes)) if changes else self._encoded(unchanged)
         return {self.output: compress_for(self.output, data)}
 
     def _edited(self, edits: Edits) -> bytes:
         refusal = f"{self._name}: nothing was written, because the new labels"
         try:
-            data = self._encode(self._syntax.splice(self._source.text, edits))
-            written = self._syntax.parse(decode(data, "the result").text)
+            data = self._encoded(self._syntax.splice(self._source.text, self._graph, edits))
+            if is_old_graph_with_edits(self._graph.triples, edits, lambda: self._read_back(data)):
+                return data
         except NoPlaceError as error:
             raise OutputError(f"{refusal} have no place in how it writes {error}") from error
         except InputError as error:
             raise OutputError(f"{refusal} would break it: {error.cause}") from error
-        if not is_old_graph_with_edits(self._graph.triples, edits, written.triples):
-            raise OutputError(f"{refusal} would change other statements")
-        return data
+        raise OutputError(f"{refusal} would change other statements")
 
-    def _encode(self, text: str) -> bytes:
+    def _read_back(self, data: bytes) -> Iterator[Triple]:
+        if self._source.encoding.lower() == "utf-8":
+            start = len(self._source.byte_order_mark)
+            return self._syntax.triples(codecs.iterdecode(blocks_of(data, start), "utf-8"))
+        # An encoding that was guessed must be guessed again, with the new labels in the text.
+        return self._syntax.triples(blocks_of(decode(data, "the result").text))
+
+    def _encoded(self, blocks: Iterable[str]) -> bytes:
+        encoding = self._source.encoding
+
         def writable(match: re.Match[str]) -> str:
-            fits = match[0].encode(self._source.encoding, "ignore")
+            fits = match[0].encode(encoding, "ignore")
             return match[0] if fits else self._syntax.escape_character(match[0])
 
-        try:
-            return self._source.encode(text)
-        except UnicodeEncodeError:
-            return self._source.encode(re.sub(r"[^\0-\x7f]", writable, text))
+        encoder, data = codecs.getincrementalencoder(encoding)(), io.BytesIO()
+        data.write(self._source.byte_order_mark)
+        for block in blocks:
+            try:
+                data.write(encoder.encode(block))
+            except UnicodeEncodeError:
+                data.write(encoder.encode(re.sub(r"[^\0-\x7f]", writable, block)))
+        data.write(encoder.encode("", final=True))
+        return data.getvalue()
 
     def _edits(self, changes: Sequence[Change]) -> Edits:
         language = self._reading.target_language
-        taken = {node for triple in self._graph.triples for node in (triple.subject, triple.object)}
+        taken: set[str | Literal] = set()
         additions = []
         replacements: dict[Triple, str | None] = {}
         for change in changes:
@@ -70,18 +91,16 @@ class RdfDocument:
                 replacements[change.old.place.literal] = change.text
                 continue
             assert change.text is not None
-            beside = resource = None
+            resource = None
             if not isinstance(place, Stated):
-                about = self._concepts[source.subject]
+                anchor = self._concepts[source.subject]
             elif place.link is None:
-                about = beside = place.literal
+                anchor = place.literal
             else:
-                about = place.link
+                anchor = place.link
+                taken = taken or {x for t in self._graph.triples for x in (t.subject, t.object)}
                 resource = self._new_resource(place.literal.subject, taken)
-            addition = Addition(
-                about.subject, source.property, change.text, language, about.graph, beside, resource
-            )
-            additions.append(addition)
+            additions.append(Addition(anchor, source.property, change.text, language, resource))
         return Edits(additions, replacements)
 
     def _new_resource(self, source: str, taken: set[str | Literal]) -> str:
@@ -105,3 +124,15 @@ class RdfDocument:
         while name[2:] in self._source.text:
             name += "x"
         return name
+
+
+@contextlib.contextmanager
+def _collection_paused() -> Iterator[None]:
+    """Triples form no cycles, and the garbage collector would walk all of them again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

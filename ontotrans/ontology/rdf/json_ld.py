@@ -7,7 +7,7 @@ of its own, so that programs which read the file as plain JSON find the old keys
 import json
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 import pyoxigraph as ox
@@ -15,15 +15,14 @@ import pyoxigraph as ox
 from ontotrans.errors import InputError
 from ontotrans.files.encoding import line_and_column
 from ontotrans.ontology.properties import SKOSXL
+from ontotrans.ontology.rdf.blocks import as_file
 from ontotrans.ontology.rdf.json_contexts import Contexts
 from ontotrans.ontology.rdf.json_scan import Node
-from ontotrans.ontology.rdf.marks import Marks, NoPlaceError
+from ontotrans.ontology.rdf.marks import MARK_PREDICATE, Marks, NoPlaceError
 from ontotrans.ontology.rdf.splice import Span, Splice
 from ontotrans.ontology.rdf.syntax import Addition, Edits, Graph
 from ontotrans.ontology.rdf.triples import (
     BASE,
-    MARK_PREDICATE,
-    Literal,
     Triple,
     from_oxigraph,
     is_blank,
@@ -42,31 +41,34 @@ class JsonLd:
     def parse(self, text: str) -> Graph:
         contexts = Contexts(text, self._name, self._copies)
         try:
-            triples = _triples(contexts.scratch_copy().result())
+            triples = list(from_oxigraph(_parser(contexts.scratch_copy())))
         except SyntaxError as error:
             place = line_and_column(text, _blamed(contexts).entry[0])
             raise InputError(self._name, f"JSON-LD error: {error.msg}", *place) from error
         notices = [f"the remote context {url} was not fetched" for url in contexts.absent]
         return Graph(triples, contexts.prefixes, tuple(dict.fromkeys(notices)))
 
+    def triples(self, blocks: Iterable[str]) -> Iterator[Triple]:
+        return iter(self.parse("".join(blocks)).triples)
+
     def escape_character(self, character: str) -> str:
         return json.dumps(character).strip('"')
 
-    def splice(self, text: str, edits: Edits) -> str:
+    def splice(self, text: str, graph: Graph, edits: Edits) -> Iterable[str]:
         contexts = Contexts(text, self._name, self._copies)
-        marks = _locate(text, contexts, edits)
+        marks = _locate(text, contexts, graph, edits)
         writer = _Writer(Splice(text), contexts)
         for addition in edits.additions:
             writer.add(marks.place_for(addition), addition)
         for triple, new_text in edits.replacements.items():
             for string in marks.places_of(triple):
                 writer.replace(string, new_text)
-        return writer.result()
+        return writer.blocks()
 
 
-def _triples(text: str) -> list[Triple]:
+def _parser(scratch: Splice) -> ox.QuadParser:
     # Strict mode drops a statement with a faulty IRI or language tag in silence.
-    return from_oxigraph(ox.parse(text, ox.RdfFormat.JSON_LD, base_iri=BASE, lenient=True))
+    return ox.parse(as_file(scratch.blocks()), ox.RdfFormat.JSON_LD, base_iri=BASE, lenient=True)
 
 
 def _blamed(contexts: Contexts) -> Node:
@@ -94,16 +96,15 @@ def _fails(contexts: Contexts, node: Node, children: int) -> bool:
         children = current.parent.children.index(current) + 1 if current.parent else 0
         current = current.parent
     try:
-        _triples(scratch.result())
+        list(_parser(scratch))
     except SyntaxError:
         return True
     return False
 
 
-def _locate(text: str, contexts: Contexts, edits: Edits) -> Marks[Node]:
-    anchors = [*edits.replacements, *(new.beside for new in edits.additions if new.beside)]
-    wanted = {triple.object.text for triple in anchors if isinstance(triple.object, Literal)}
-    marks: Marks[Node] = Marks()
+def _locate(text: str, contexts: Contexts, graph: Graph, edits: Edits) -> Marks[Node]:
+    wanted = edits.anchor_texts
+    marks: Marks[Node] = Marks(edits)
     scratch = contexts.scratch_copy()
     for node in contexts.root.walk(skipping="@context"):
         is_label = node.kind == '"' and json.loads(text[node.start : node.end]) in wanted
@@ -112,7 +113,7 @@ def _locate(text: str, contexts: Contexts, edits: Edits) -> Marks[Node]:
         if edits.need_predicates and _is_link_or_type(node, contexts):
             marker = f'"{MARK_PREDICATE}": {{"@value": "{marks.mark(node)}"}}, '
             scratch.insert(node.entry[0], marker)
-    marks.collect(_triples(scratch.result()))
+    marks.collect(_parser(scratch), graph.triples)
     return marks
 
 
@@ -152,7 +153,7 @@ class _Writer:
             name = addition.resource
             identity = {} if is_blank(name) else {"@id": relative_to_file(name)}
             value = identity | {"@type": SKOSXL + "Label", SKOSXL + "literalForm": value}
-        item = self._item(place) if addition.beside else place
+        item = self._item(place) if addition.is_beside_label else place
         member = _keyed(item)
         owner = member.parent
         if owner is None:
@@ -160,9 +161,9 @@ class _Writer:
         definition = self._contexts.terms.get(member.key or "", {})
         if "@language" in self._contexts.containers(owner.key):
             self._new_values[owner, addition.language].append((member, addition.text))
-        elif addition.beside and (twin := self._twin_term(definition, addition.language)):
+        elif addition.is_beside_label and (twin := self._twin_term(definition, addition.language)):
             self._new_values[owner, twin].append((member, addition.text))
-        elif addition.beside and item is not member and not definition.get("@language"):
+        elif addition.is_beside_label and item is not member and not definition.get("@language"):
             self._append(item, json.dumps(value, ensure_ascii=False))
         elif addition.resource and member.kind == "[" and member.children:
             self._append(member.children[-1], json.dumps(value, ensure_ascii=False))
@@ -178,7 +179,7 @@ class _Writer:
         else:
             self._splice.replace((string.start, string.end), json.dumps(text, ensure_ascii=False))
 
-    def result(self) -> str:
+    def blocks(self) -> Iterator[str]:
         for (owner, key), entries in self._new_values.items():
             values = [json.dumps(value, ensure_ascii=False) for _, value in entries]
             self._add_values(owner, key, entries[0][0], values)
@@ -187,7 +188,7 @@ class _Writer:
             by_parent[node.parent or node].add(node.entry)
         for parent, gone in by_parent.items():
             self._splice.delete_items([c.entry for c in parent.children], parent.commas, gone)
-        return self._splice.result()
+        return self._splice.blocks()
 
     def _item(self, string: Node) -> Node:
         """The string, or the value object around it."""

@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from ontotrans.errors import InputError
@@ -33,6 +33,7 @@ _TO_PARENT = {
     SKOS + "broader",
     SKOS + "topConceptOf",
 }
+_THING = OWL + "Thing"
 _TO_CHILD = {SKOS + "narrower", SKOS + "hasTopConcept"}
 # "Part of", in whichever namespace an ontology defines it.
 _PART_OF = ("partOf", "isPartOf", "part_of", "BFO_0000050")
@@ -45,15 +46,23 @@ _CONCEPT_TYPES = {
     OWL + "DatatypeProperty",
     OWL + "NamedIndividual",
 }
+# Blank nodes, and the terms of the vocabularies themselves.
+_NO_CONCEPTS = ("_:", RDF, RDFS, OWL, XSD)
 _DEPRECATED_TYPES = (OWL + "DeprecatedClass", OWL + "DeprecatedProperty")
 
 
-@dataclass(frozen=True, slots=True)
-class Stated:
+class Stated(NamedTuple):
     """Where a label is in the graph."""
 
     literal: Triple
     link: Triple | None = None  # from the concept to its SKOS-XL label resource
+
+
+class _Ids(dict[str, str]):
+    """What labels and review files call each node."""
+
+    def __missing__(self, node: str) -> str:
+        return self.setdefault(node, relative_to_file(node) or "<>")
 
 
 class GraphReader:
@@ -62,46 +71,46 @@ class GraphReader:
         self._graph = graph
         self._reading = reading
         self._by_predicate: dict[str, list[Triple]] = defaultdict(list)
-        self._triples = list(dict.fromkeys(graph.triples))
+        self._triples = graph.triples  # a file may state one twice
         for triple in self._triples:
             self._by_predicate[triple.predicate].append(triple)
-        self._blank_ids = _stable_blank_ids(self._triples, reading.source_language)
+        self._ids = _Ids(_stable_blank_ids(self._triples, reading.source_language))
         # The first type statement of each named concept, by its id.
         self.concepts: dict[str, Triple] = {}
         for triple in self._by_predicate.get(RDF + "type", ()):
-            is_builtin = triple.subject.startswith((RDF, RDFS, OWL, XSD))
-            if triple.object in _CONCEPT_TYPES and not is_blank(triple.subject) and not is_builtin:
-                self.concepts.setdefault(self._id(triple.subject), triple)
+            if triple.object in _CONCEPT_TYPES and not triple.subject.startswith(_NO_CONCEPTS):
+                self.concepts.setdefault(self._ids[triple.subject], triple)
 
     def ontology(self) -> Ontology:
         self._check_names()
         labels, notices = self._labels()
-        inventory = Counter(
-            (triple.predicate, triple.object.language)
-            for triple in self._triples
-            if isinstance(triple.object, Literal) and not triple.object.datatype
-        )
         return Ontology(
             labels=tuple(labels),
             parents=self._parents(),
             deprecated=self._deprecated(),
             names=self._names(),
-            inventory=inventory,
+            inventory=self._inventory(),
             notices=(*self._graph.notices, *notices),
             definitions=self._definitions(),
         )
 
+    def _inventory(self) -> Counter[tuple[str, str]]:
+        inventory: Counter[tuple[str, str]] = Counter()
+        for predicate, triples in self._by_predicate.items():
+            stated = dict.fromkeys(t for t in triples if isinstance(t.object, Literal))
+            values = (value for _, _, value, _ in stated if isinstance(value, Literal))
+            for language, count in Counter(x.language for x in values if not x.datatype).items():
+                inventory[predicate, language] = count
+        return inventory
+
     def _definitions(self) -> dict[str, str]:
         found = (
-            (self._id(subject), value.text, value.language)
+            (self._ids[subject], value.text, value.language)
             for predicate in DEFINITION_PROPERTIES
             for subject, _, value, _ in self._by_predicate.get(predicate, ())
             if isinstance(value, Literal) and not value.datatype
         )
         return choose_definitions(found, self._reading.source_language)
-
-    def _id(self, node: str) -> str:
-        return self._blank_ids.get(node) or relative_to_file(node) or "<>"
 
     def _is_named(self, predicate: str, names: tuple[str, ...]) -> bool:
         return any(names_property(name, predicate, self._graph.prefixes) for name in names)
@@ -122,26 +131,22 @@ class GraphReader:
             if choice.includes(predicate, predicate in DEFINITION_PROPERTIES, prefixes)
         } - {SKOSXL + "literalForm"}
         forms: dict[str | Literal, list[Triple]] = defaultdict(list)
-        for triple in self._by_predicate.get(SKOSXL + "literalForm", ()):
+        for triple in dict.fromkeys(self._by_predicate.get(SKOSXL + "literalForm", ())):
             forms[triple.subject].append(triple)
         quoted = {t.object for t in self._by_predicate.get(OWL + "annotatedTarget", ())}
         labels = []
         not_text = 0
-        for triple in self._triples:
-            if triple.predicate not in chosen:
-                continue
-            link = triple if triple.predicate in XL_PROPERTIES else None
-            subject = self._id(triple.subject)
-            for stated in forms.get(triple.object, [triple]) if link else [triple]:
+        for triple in dict.fromkeys(t for t in self._triples if t.predicate in chosen):
+            subject, predicate = self._ids[triple.subject], triple.predicate
+            # Other statements may point to a label resource, so it is never removed.
+            is_link = predicate in XL_PROPERTIES
+            for stated in forms.get(triple.object, [triple]) if is_link else [triple]:
                 value = stated.object
                 if isinstance(value, Literal) and not value.datatype:
-                    place = Stated(stated, link if stated is not triple else None)
-                    # Other statements may point to a label resource, so it is never removed.
-                    labels.append(
-                        Label(
-                            subject, triple.predicate, *value[:2], place, not link, value in quoted
-                        )
-                    )
+                    text, language, _ = value
+                    place = Stated(stated, triple if stated is not triple else None)
+                    flags = not is_link, value in quoted
+                    labels.append(Label(subject, predicate, text, language, place, *flags))
                 else:
                     not_text += 1
         notice = f"{not_text} label(s) are not plain text (typed values, markup or links) and stay"
@@ -149,14 +154,14 @@ class GraphReader:
 
     def _parents(self) -> Mapping[str, list[str]]:
         names = _PART_OF + self._reading.parent_properties
-        parents: dict[str, dict[str, None]] = defaultdict(dict)
+        parents: dict[str, list[str]] = defaultdict(list)
         for predicate, triples in self._by_predicate.items():
             upward = predicate in _TO_PARENT or self._is_named(predicate, names)
             for subject, _, value, _ in triples if upward or predicate in _TO_CHILD else ():
-                if isinstance(value, str) and value not in (subject, OWL + "Thing"):
+                if isinstance(value, str) and value not in (subject, _THING):
                     child, parent = (subject, value) if upward else (value, subject)
-                    parents[self._id(child)][self._id(parent)] = None
-        return {child: list(its_parents) for child, its_parents in parents.items()}
+                    parents[self._ids[child]].append(self._ids[parent])
+        return {child: list(dict.fromkeys(its)) for child, its in parents.items()}
 
     def _deprecated(self) -> frozenset[str]:
         flagged = [
@@ -166,7 +171,7 @@ class GraphReader:
         ]
         types = self._by_predicate.get(RDF + "type", ())
         flagged += [triple for triple in types if triple.object in _DEPRECATED_TYPES]
-        return frozenset(self._id(triple.subject) for triple in flagged)
+        return frozenset(self._ids[triple.subject] for triple in flagged)
 
     def _names(self) -> tuple[Label, ...]:
         return tuple(
@@ -184,7 +189,9 @@ def _stable_blank_ids(triples: list[Triple], source_language: str) -> dict[str, 
     """Ids made from what is said about each blank node, leaving out what a translation adds."""
     facts: dict[str, list[object]] = defaultdict(list)
     source = primary_subtag(source_language)
-    for subject, predicate, value, _ in triples:
+    # A literal is a tuple, so its slice is never a string.
+    with_blanks = (t for t in triples if t.subject[:2] == "_:" or t.object[:2] == "_:")
+    for subject, predicate, value, _ in dict.fromkeys(with_blanks):
         if predicate in XL_PROPERTIES:
             if is_blank(subject):
                 facts.setdefault(subject, [])

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from urllib.parse import urljoin
 
 from lxml import etree
@@ -45,23 +45,23 @@ class OwlXml:
         axioms = _Axioms(text, self._name)
         return Graph([triple for triple, _ in axioms], axioms.prefixes)
 
+    def triples(self, blocks: Iterable[str]) -> Iterator[Triple]:
+        return (triple for triple, _ in _Axioms("".join(blocks), self._name))
+
     def escape_character(self, character: str) -> str:
         return f"&#{ord(character)};"
 
-    def splice(self, text: str, edits: Edits) -> str:
+    def splice(self, text: str, graph: Graph, edits: Edits) -> Iterable[str]:
         axioms = _Axioms(text, self._name)
-        tags = xml_scan.find_tags(text, axioms.root, self._name)
+        tags = xml_scan.Tags(text, axioms.root, self._name)
         places: dict[Triple, list[Element]] = defaultdict(list)
-        by_predicate: dict[tuple[str, str], Element] = {}
-        for triple, axiom in axioms:
-            places[triple].append(axiom)
-            by_predicate.setdefault(triple[:2], axiom)
+        for triple, axiom in zip(graph.triples, axioms.root, strict=True):
+            if triple in edits.anchors:
+                places[triple].append(axiom)
         splice = Splice(text)
         for addition in edits.additions:
-            if addition.beside:
-                anchor = places[addition.beside][0]
-            else:
-                anchor = by_predicate.get((addition.subject, addition.predicate), axioms.root[-1])
+            has_model = addition.is_beside_label or addition.resource
+            anchor = places[addition.anchor][0] if has_model else axioms.root[-1]
             writer = _AxiomWriter(splice, tags, anchor)
             xml_scan.add_sibling(splice, tags[anchor], writer.lines_for(addition))
         for triple, new_text in edits.replacements.items():
@@ -74,7 +74,7 @@ class OwlXml:
                     tag = _TAG_IN_TEXT.search(old.text or "") if is_plain else None
                     content = escape_text(new_text) + (tag[0] if tag else "")
                     xml_scan.set_content(splice, tags[old], content)
-        return splice.result()
+        return splice.blocks()
 
 
 def _operands(axiom: Element) -> list[Element]:
@@ -140,14 +140,14 @@ class _Axioms:
         return base.partition("#")[0] + iri if iri.startswith("#") else urljoin(base, iri)
 
     def _error(self, element: Element, cause: str) -> Exception:
-        tag = xml_scan.find_tags(self._text, self.root, self._name)[element]
+        tag = xml_scan.Tags(self._text, self.root, self._name)[element]
         return xml_scan.error_at(self._text, tag, self._name, f"OWL/XML syntax error: {cause}")
 
 
 class _AxiomWriter:
     """Writes new axioms in the manner of an existing one."""
 
-    def __init__(self, splice: Splice, tags: dict[Element, xml_scan.Tag], model: Element) -> None:
+    def __init__(self, splice: Splice, tags: xml_scan.Tags, model: Element) -> None:
         self._text = splice.text
         self._tags = tags
         self._model = model
@@ -161,7 +161,7 @@ class _AxiomWriter:
         language = f' xml:lang="{addition.language}"'
         value = self._element("Literal", language, escape_text(addition.text))
         kind = local_name(self._model)
-        if addition.beside:
+        if addition.is_beside_label:
             return self._axiom(kind, *self._copied_operands(), value)
         if addition.resource is None:
             return self._annotation(addition.predicate, addition.subject, value)

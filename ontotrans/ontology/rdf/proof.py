@@ -1,44 +1,46 @@
 """Prove that a written graph is the old one with exactly the intended edits."""
 
-from collections.abc import Iterable
-from urllib.parse import quote
+import itertools
+from collections.abc import Callable, Iterable, Iterator
 
-import pyoxigraph as ox
-
+from ontotrans.ontology.rdf.isomorphism import are_isomorphic
 from ontotrans.ontology.rdf.syntax import Edits
-from ontotrans.ontology.rdf.triples import Literal, Triple, is_blank
+from ontotrans.ontology.rdf.triples import Literal, Triple
 
 
-def is_old_graph_with_edits(old: list[Triple], edits: Edits, new: list[Triple]) -> bool:
-    expected = []
-    for triple in old:
-        if triple not in edits.replacements:
-            expected.append(triple)
-        elif (text := edits.replacements[triple]) is not None:
-            assert isinstance(triple.object, Literal)
-            expected.append(triple._replace(object=triple.object._replace(text=text)))
-    expected += [triple for addition in edits.additions for triple in addition.triples()]
-    # Usually the blank nodes appear in the same order, and so have the same numbers.
-    if set(expected) == set(new):
+def is_old_graph_with_edits(
+    old: list[Triple], edits: Edits, read_new: Callable[[], Iterable[Triple]]
+) -> bool:
+    # Usually the old triples come in their order, and so their blank nodes have the same numbers.
+    if _is_interleaving(read_new(), _edited(old, edits), set(_added(edits))):
         return True
-    return _canonical(expected) == _canonical(new)
+    return are_isomorphic(itertools.chain(_edited(old, edits), _added(edits)), read_new())
 
 
-def _canonical(triples: Iterable[Triple]) -> tuple[set[Triple], set[ox.Quad]]:
-    ground = set()
-    with_blanks = ox.Dataset()
-    for triple in triples:
-        if any(map(is_blank, triple)):
-            subject, predicate, value, graph = map(_term, triple)
-            with_blanks.add(ox.Quad(subject, predicate, value, graph))  # type: ignore[arg-type]
+def _edited(old: list[Triple], edits: Edits) -> Iterator[Triple]:
+    def replaced() -> Iterator[Triple]:
+        for triple in old:
+            if triple not in edits.replacements:
+                yield triple
+            elif (text := edits.replacements[triple]) is not None:
+                assert isinstance(triple.object, Literal)
+                yield triple._replace(object=triple.object._replace(text=text))
+
+    return replaced() if edits.replacements else iter(old)
+
+
+def _added(edits: Edits) -> Iterator[Triple]:
+    return (triple for addition in edits.additions for triple in addition.triples())
+
+
+def _is_interleaving(new: Iterable[Triple], old: Iterator[Triple], added: set[Triple]) -> bool:
+    """Whether `new` is all of `old` in order, with each of `added` somewhere. It holds no copy."""
+    awaited = next(old, None)
+    for triple in new:
+        if triple == awaited:
+            awaited = next(old, None)
+        elif triple in added:
+            added.remove(triple)
         else:
-            ground.add(triple)
-    with_blanks.canonicalize(ox.CanonicalizationAlgorithm.UNSTABLE)
-    return ground, set(with_blanks)
-
-
-def _term(node: str | Literal) -> ox.BlankNode | ox.NamedNode:
-    """Only identity counts here, and a file's own IRIs and tags need not be valid."""
-    if is_blank(node):
-        return ox.BlankNode(str(node).encode().hex())
-    return ox.NamedNode("term:" + quote(repr(node), safe=""))
+            return False
+    return awaited is None and not added

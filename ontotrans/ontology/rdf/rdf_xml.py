@@ -4,38 +4,42 @@ lxml reads the XML, and Oxigraph gets it back without entities, comments and CDA
 of which its own XML reader refuses.
 """
 
+import contextlib
+import functools
 import io
+import itertools
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import pyoxigraph as ox
 from lxml import etree
 
-from ontotrans.files.xml import Element, escape_attribute, escape_text, parse_xml
+from ontotrans.errors import InputError
+from ontotrans.files.xml import Element, escape_attribute, escape_text, lineage, parse_xml
 from ontotrans.ontology.properties import KNOWN_PREFIXES, RDF, SKOSXL, local_part
 from ontotrans.ontology.rdf import xml_scan
-from ontotrans.ontology.rdf.marks import Marks, NoPlaceError
+from ontotrans.ontology.rdf.blocks import blocks_of
+from ontotrans.ontology.rdf.marks import MARK_PREDICATE, Marks, NoPlaceError
 from ontotrans.ontology.rdf.splice import Splice
 from ontotrans.ontology.rdf.syntax import Addition, Edits, Graph
 from ontotrans.ontology.rdf.triples import (
     BASE,
-    MARK_PREDICATE,
     Triple,
     from_oxigraph,
     is_blank,
     relative_to_file,
 )
+from ontotrans.ontology.rdf.xml_batches import RDF_ROOT, Batch, batches
 
-_ROOT = f"{{{RDF}}}RDF"
 _PARSE_TYPE = f"{{{RDF}}}parseType"
 _XML = "{http://www.w3.org/XML/1998/namespace}"
 _MARK_TAG = "{{{}:}}{}".format(*MARK_PREDICATE.rsplit(":", 1))
 
 
-@dataclass(frozen=True, slots=True)
-class _Place:
+class _Place(NamedTuple):
     """A property element, or an attribute of any element."""
 
     element: Element
@@ -48,42 +52,65 @@ class RdfXml:
         self._name = name
 
     def parse(self, text: str) -> Graph:
-        root = parse_xml(text, self._name)
+        parts = batches(blocks_of(text), self._name)
         try:
-            triples = _triples(root)
-        except SyntaxError as error:
-            tag = list(xml_scan.find_tags(text, root, self._name).values())[_failing_element(root)]
-            cause = f"RDF/XML syntax error: {error.msg}"
-            raise xml_scan.error_at(text, tag, self._name, cause) from error
-        return Graph(triples, {prefix or "": iri for prefix, iri in root.nsmap.items()})
+            first = next(parts)
+            prefixes = {prefix or "": iri for prefix, iri in first.root.nsmap.items()}
+            return Graph(list(_triples(itertools.chain([first], parts))), prefixes)
+        except (InputError, SyntaxError) as error:
+            # A batch does not know its place in the file, so the whole is read again.
+            root = parse_xml(text, self._name)
+            if isinstance(error, InputError):
+                raise
+            element = list(root.iter("*"))[_failing_element(root)]
+            tag = xml_scan.Tags(text, root, self._name)[element]
+            raise xml_scan.error_at(text, tag, self._name, _cause(error)) from error
+
+    def triples(self, blocks: Iterable[str]) -> Iterator[Triple]:
+        with self._explained():
+            yield from _triples(batches(blocks, self._name))
 
     def escape_character(self, character: str) -> str:
         return f"&#{ord(character)};"
 
-    def splice(self, text: str, edits: Edits) -> str:
-        root = parse_xml(text, self._name)
-        writer = _Writer(Splice(text), root, xml_scan.find_tags(text, root, self._name))
-        marks = _locate(root, edits.need_predicates)
-        without_siblings: dict[_Place, list[Addition]] = defaultdict(list)
-        for addition in edits.additions:
-            if addition.beside is None and not marks.knows_subject(addition.subject):
-                writer.add_description(root[-1] if len(root) else root, [addition])
-            elif (place := marks.place_for(addition)).attribute:
-                without_siblings[_Place(place.element, None, place.is_node)].append(addition)
-            else:
-                writer.add_sibling(place.element, addition)
-        for place, additions in without_siblings.items():
-            writer.add_to_attributes(place, additions)
-        for triple, new_text in edits.replacements.items():
-            for place in marks.places_of(triple):
-                writer.replace(place, new_text)
-        return writer.splice.result()
+    def splice(self, text: str, graph: Graph, edits: Edits) -> Iterator[str]:
+        triples = iter(graph.triples)
+        waiting: dict[Triple, list[int]] = defaultdict(list)
+        for number, addition in enumerate(edits.additions):
+            waiting[addition.anchor].append(number)
+        for batch in batches(blocks_of(text), self._name):
+            root = batch.root
+            writer = _Writer(Splice(batch.text), root, xml_scan.Tags(batch.text, root, self._name))
+            marks = _marked(root, edits)
+            with self._explained():
+                marks.collect(_parser(root), triples)
+            numbers = sorted(n for anchor in marks.found for n in waiting.pop(anchor, ()))
+            writer.add([edits.additions[number] for number in numbers], marks)
+            for triple in filter(edits.replacements.__contains__, marks.found):
+                for place in marks.places_of(triple):
+                    writer.replace(place, edits.replacements[triple])
+            yield batch.own_part(writer.splice.result())
+
+    @contextlib.contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except SyntaxError as error:
+            raise InputError(self._name, _cause(error)) from error
 
 
-def _triples(root: Element) -> list[Triple]:
+def _cause(error: SyntaxError) -> str:
+    return f"RDF/XML syntax error: {error.msg}"
+
+
+def _parser(root: Element) -> ox.QuadParser:
     # Lenient, because `xml:lang=""` is valid and strict mode refuses it.
     xml = etree.tostring(root, encoding="utf-8")
-    return from_oxigraph(ox.parse(xml, ox.RdfFormat.RDF_XML, base_iri=BASE, lenient=True))
+    return ox.parse(xml, ox.RdfFormat.RDF_XML, base_iri=BASE, lenient=True)
+
+
+def _triples(parts: Iterable[Batch]) -> Iterator[Triple]:
+    return from_oxigraph(itertools.chain.from_iterable(_parser(part.root) for part in parts))
 
 
 class _TagByTag(io.RawIOBase):
@@ -109,53 +136,79 @@ def _failing_element(root: Element) -> int:
     return 0
 
 
-def _walk(root: Element) -> Iterator[tuple[Element, bool]]:
-    """Each element and whether it is a node element; the others are property elements."""
-    stack = [(element, True) for element in (root if root.tag == _ROOT else [root])]
-    while stack:
-        element, is_node = stack.pop()
-        yield element, is_node
-        parse_type = element.get(_PARSE_TYPE)
-        if parse_type in (None, "Resource", "Collection"):
-            holds_nodes = not is_node and parse_type != "Resource"
-            stack += [(child, holds_nodes) for child in element]
+def _role(element: Element) -> str:
+    """`root`, `node` or `property`, or `markup` inside an XML literal."""
+    role = "root"
+    parent = None
+    for step in reversed(list(lineage(element))):
+        parse_type = None if parent is None else parent.get(_PARSE_TYPE)
+        if parse_type not in (None, "Resource", "Collection"):
+            return "markup"
+        if parent is not None or step.tag != RDF_ROOT:
+            role = "property" if role == "node" or parse_type == "Resource" else "node"
+        parent = step
+    return role
 
 
-def _locate(root: Element, with_predicates: bool) -> Marks[_Place]:
-    marks: Marks[_Place] = Marks()
-    for element, is_node in list(_walk(root)):
-        names = [str(name) for name in element.attrib if not str(name).startswith(_XML)]
-        for name in names:
-            if name.startswith("{") and not name.startswith(f"{{{RDF}}}"):
-                element.set(
-                    name, marks.mark(_Place(element, name, is_node)) + element.get(name, "")
-                )
-        if is_node:
-            continue
-        if len(element) == 0 and set(names) <= {f"{{{RDF}}}datatype", f"{{{RDF}}}ID"}:
-            element.text = marks.mark(_Place(element)) + (element.text or "")
-        if with_predicates:
+def _marked(root: Element, edits: Edits) -> Marks[_Place]:
+    """Plant the marks in the tree."""
+    marks: Marks[_Place] = Marks(edits)
+    wanted, with_predicates = edits.anchor_texts, edits.need_predicates
+    for element in list(root.iter("*")):
+        if not wanted.isdisjoint(element.values()):
+            _mark_attributes(element, marks)
+        if (text := element.text or "") in wanted and _holds_literal(element, text):
+            element.text = marks.mark(_Place(element)) + text
+        if with_predicates and _role(element) == "property":
             marker = etree.Element(_MARK_TAG)
             marker.text = marks.mark(_Place(element))
             element.addprevious(marker)
-    marks.collect(_triples(root))
     return marks
+
+
+def _mark_attributes(element: Element, marks: Marks[_Place]) -> None:
+    role = _role(element)
+    for name in map(str, element.keys() if role in ("node", "property") else ()):
+        if name.startswith("{") and not name.startswith((_XML, f"{{{RDF}}}")):
+            mark = marks.mark(_Place(element, name, role == "node"))
+            element.set(name, mark + element.get(name, ""))
+
+
+def _holds_literal(element: Element, text: str) -> bool:
+    if len(element):
+        return False
+    if text.strip():  # only a property has words; a mark inside an XML literal does no harm
+        return True
+    names = {name for name in map(str, element.attrib) if not name.startswith(_XML)}
+    return names <= {f"{{{RDF}}}datatype", f"{{{RDF}}}ID"} and _role(element) == "property"
 
 
 @dataclass(frozen=True)
 class _Writer:
     splice: Splice
     root: Element
-    tags: dict[Element, xml_scan.Tag]
+    tags: xml_scan.Tags
 
-    def add_sibling(self, element: Element, addition: Addition) -> None:
+    def add(self, additions: list[Addition], marks: Marks[_Place]) -> None:
+        without_siblings: dict[_Place, list[Addition]] = defaultdict(list)
+        for addition in additions:
+            if not addition.is_beside_label and not marks.knows_subject(addition):
+                self._add_description(self.root[-1] if len(self.root) else self.root, [addition])
+            elif (place := marks.place_for(addition)).attribute:
+                without_siblings[_Place(place.element, None, place.is_node)].append(addition)
+            else:
+                self._add_sibling(place.element, addition)
+        for place, its_additions in without_siblings.items():
+            self._add_to_attributes(place, its_additions)
+
+    def _add_sibling(self, element: Element, addition: Addition) -> None:
         tag = self.tags[element]
         parent = element.getparent()
         assert parent is not None
         step = xml_scan.indent_step(self.splice, tag)
         xml_scan.add_sibling(self.splice, tag, _property_lines(parent, addition, step))
 
-    def add_to_attributes(self, place: _Place, additions: list[Addition]) -> None:
+    def _add_to_attributes(self, place: _Place, additions: list[Addition]) -> None:
         """Add labels to a subject whose source labels are attributes."""
         element, tag = place.element, self.tags[place.element]
         step = xml_scan.indent_step(self.splice, tag)
@@ -163,17 +216,17 @@ class _Writer:
         if place.is_node and not tag.is_empty_tag:
             indent = self.splice.indent_at(tag.start) + step
             xml_scan.add_lines(self.splice, tag.content_start, indent, lines)
-        elif self.root.tag == _ROOT and not is_blank(additions[0].subject):
+        elif self.root.tag == RDF_ROOT and not is_blank(additions[0].subject):
             top = next(e for e in [element, *element.iterancestors()] if e.getparent() is self.root)
-            self.add_description(top, additions)
+            self._add_description(top, additions)
         elif place.is_node:
             xml_scan.set_content(self.splice, tag, "".join(lines))
         else:
             self._nest_description(element, lines)
 
-    def add_description(self, after: Element, additions: list[Addition]) -> None:
+    def _add_description(self, after: Element, additions: list[Addition]) -> None:
         subject = additions[0].subject
-        if self.root.tag != _ROOT:
+        if self.root.tag != RDF_ROOT:
             raise NoPlaceError(subject)
         step = xml_scan.indent_step(self.splice, self.tags[after])
         name, declaration = _qualified(self.root, RDF + "Description")
@@ -240,7 +293,12 @@ def _property_lines(parent: Element, addition: Addition, step: str) -> list[str]
 
 def _qualified(scope: Element, iri: str) -> tuple[str, str]:
     """An element name for the IRI inside `scope`, and the declaration that it needs, if any."""
-    for prefix, namespace in scope.nsmap.items():
+    return _qualified_among(tuple(scope.nsmap.items()), iri)
+
+
+@functools.lru_cache(maxsize=64)
+def _qualified_among(namespaces: tuple[tuple[str | None, str], ...], iri: str) -> tuple[str, str]:
+    for prefix, namespace in namespaces:
         local = iri.removeprefix(namespace)
         if local != iri and re.fullmatch(r"[^\W\d][\w.-]*", local):
             return f"{prefix}:{local}" if prefix else local, ""

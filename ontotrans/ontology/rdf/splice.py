@@ -1,7 +1,10 @@
 """Collect edits to a text by offset, and apply them at once in the text's own layout."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from operator import itemgetter
+
+from ontotrans.ontology.rdf.blocks import edited
 
 Span = tuple[int, int]
 
@@ -41,7 +44,8 @@ class Splice:
 
     def line_start(self, offset: int) -> int:
         floor = max(0, offset - _LOOK_BACK)
-        return max(floor, *(self.text.rfind(end, floor, offset) + 1 for end in "\r\n"))
+        floor = self.text.rfind("\n", floor, offset) + 1 or floor
+        return self.text.rfind("\r", floor, offset) + 1 or floor
 
     def line_end(self, offset: int) -> int:
         return _LINE_END.search(self.text, offset).start()  # type: ignore[union-attr]
@@ -55,19 +59,16 @@ class Splice:
 
     def add_lines_after(self, offset: int, indent: str, lines: Sequence[str]) -> None:
         """Add whole lines below the line of `offset`."""
-        self.insert(self.line_end(offset), "".join(self.newline + indent + x for x in lines))
+        gap = self.newline + indent
+        self.insert(self.line_end(offset), gap + gap.join(lines))
+
+    def blocks(self) -> Iterator[str]:
+        deletions = [(*span, "") for span in self._tidy_deletions()]
+        # Stable, so insertions at one offset keep the order in which they were made.
+        return edited(self.text, sorted(self._edits + deletions, key=itemgetter(0, 1)))
 
     def result(self) -> str:
-        deletions = [(*span, "") for span in self._tidy_deletions()]
-        pieces = []
-        position = 0
-        # Stable, so insertions at one offset keep the order in which they were made.
-        for start, end, new in sorted(self._edits + deletions, key=lambda edit: edit[:2]):
-            if start < end <= position:  # inside something deleted
-                continue
-            pieces += [self.text[position:start], new]
-            position = max(position, end)
-        return "".join([*pieces, self.text[position:]])
+        return "".join(self.blocks())
 
     def _tidy_deletions(self) -> list[Span]:
         merged: list[Span] = []

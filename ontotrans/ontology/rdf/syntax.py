@@ -1,8 +1,10 @@
 """What a syntax does for `RdfDocument`, and the edits that it is asked to make."""
 
-from collections.abc import Mapping, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from functools import cached_property
+from typing import NamedTuple, Protocol
 
 from ontotrans.ontology.properties import RDF, SKOSXL
 from ontotrans.ontology.rdf.triples import Literal, Triple
@@ -15,26 +17,33 @@ class Graph:
     notices: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Addition:
-    """A new label. `beside` is its source label's triple, or None if the subject has no label."""
+class Addition(NamedTuple):
+    """A new label."""
 
-    subject: str
+    # The triple that it goes with: the source label, its SKOS-XL link, or else the subject's type.
+    anchor: Triple
     predicate: str
     text: str
     language: str
-    graph: str = ""
-    beside: Triple | None = None
     resource: str | None = None  # for SKOS-XL, the new label resource
 
+    @property
+    def subject(self) -> str:
+        return self.anchor.subject
+
+    @property
+    def is_beside_label(self) -> bool:
+        return isinstance(self.anchor.object, Literal)
+
     def triples(self) -> list[Triple]:
-        value = Literal(self.text, self.language.lower())
+        subject, _, _, graph = self.anchor
+        value = Literal(self.text, sys.intern(self.language.lower()))
         if self.resource is None:
-            return [Triple(self.subject, self.predicate, value, self.graph)]
+            return [Triple(subject, self.predicate, value, graph)]
         return [
-            Triple(self.subject, self.predicate, self.resource, self.graph),
-            Triple(self.resource, RDF + "type", SKOSXL + "Label", self.graph),
-            Triple(self.resource, SKOSXL + "literalForm", value, self.graph),
+            Triple(subject, self.predicate, self.resource, graph),
+            Triple(self.resource, RDF + "type", SKOSXL + "Label", graph),
+            Triple(self.resource, SKOSXL + "literalForm", value, graph),
         ]
 
 
@@ -44,17 +53,29 @@ class Edits:
     # A literal triple's new text, or None to remove the triple.
     replacements: Mapping[Triple, str | None]
 
-    @property
+    @cached_property
+    def anchors(self) -> set[Triple]:
+        """The triples that must be found in the text."""
+        return {addition.anchor for addition in self.additions}.union(self.replacements)
+
+    @cached_property
+    def anchor_texts(self) -> set[str]:
+        return {value.text for _, _, value, _ in self.anchors if isinstance(value, Literal)}
+
+    @cached_property
     def need_predicates(self) -> bool:
         """Whether some addition has no literal to stand beside."""
-        return any(addition.beside is None for addition in self.additions)
+        return not all(addition.is_beside_label for addition in self.additions)
 
 
 class Syntax(Protocol):
     def parse(self, text: str) -> Graph: ...
 
-    def splice(self, text: str, edits: Edits) -> str:
-        """The text with the edits made, and every other character where it was."""
+    def triples(self, blocks: Iterable[str]) -> Iterator[Triple]:
+        """Those of an edited text, one by one."""
+
+    def splice(self, text: str, graph: Graph, edits: Edits) -> Iterable[str]:
+        """In blocks, the text with the edits made and every other character where it was."""
 
     def escape_character(self, character: str) -> str:
         """How to write, inside a literal, a character that the file's encoding lacks."""

@@ -1,8 +1,9 @@
 """Triples as plain tuples, parsed by Oxigraph."""
 
+import functools
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import pyoxigraph as ox
@@ -13,9 +14,6 @@ from ontotrans.ontology.properties import RDF, XSD
 _BASE_FOLDER = "/" + "_/" * 8
 _BASE_AUTHORITY = "x-relative://file"
 BASE = f"{_BASE_AUTHORITY}{_BASE_FOLDER}_"
-
-# The predicate of the triples that `marks.py` plants.
-MARK_PREDICATE = "urn:x-ontotrans:mark"
 
 _TEXT_TYPES = (XSD + "string", RDF + "langString", RDF + "dirLangString", RDF + "PlainLiteral")
 
@@ -54,36 +52,37 @@ def relative_to_file(iri: str) -> str:
     return f"{posixpath.relpath(folder, _BASE_FOLDER)}/".removeprefix("./") + name
 
 
-def from_oxigraph(quads: Iterable[ox.Quad]) -> list[Triple]:
+def from_oxigraph(quads: Iterable[ox.Quad]) -> Iterator[Triple]:
     """Blank nodes are numbered as they appear, so that two parses of a text agree on them."""
     blank_names: dict[str, str] = {}
+    iris: dict[str, str] = {}  # one string for all the uses of an IRI
+    tags = functools.cache(str.lower)
 
     def node(term: object) -> str:
-        if isinstance(term, ox.NamedNode):
-            return term.value
         if isinstance(term, ox.BlankNode):
-            return blank_names.get(term.value) or "_:?" + term.value
+            return blank_names.setdefault(term.value, f"_:{len(blank_names)}")
         if isinstance(term, ox.Triple):
-            return f"<<{node(term.subject)} {term.predicate} {value(term.object)}>>"
-        return ""
+            return f"<<{node(term.subject)} {term.predicate} {node(term.object)}>>"
+        return term.value if isinstance(term, ox.NamedNode) else str(term)
 
-    def value(term: object) -> str | Literal:
-        if isinstance(term, ox.Literal):
-            return literal(term.value, term.language or "", term.datatype.value)
-        return node(term)
-
-    triples: list[Triple] = []
-    marks = []
-    for subject, predicate, object_, graph in quads:
-        if predicate.value == MARK_PREDICATE:
-            # Marks must not change the numbering, so their nodes are named at the end.
-            marks.append((len(triples), subject, object_, graph))
-            triples.append(Triple("", MARK_PREDICATE, ""))
-            continue
-        for term in (subject, object_, graph):
-            if type(term) is ox.BlankNode:
-                blank_names.setdefault(term.value, f"_:{len(blank_names)}")
-        triples.append(Triple(node(subject), predicate.value, value(object_), node(graph)))
-    for index, subject, object_, graph in marks:
-        triples[index] = Triple(node(subject), MARK_PREDICATE, value(object_), node(graph))
-    return triples
+    # This loop runs for every triple of every parse, so the usual terms need no call.
+    shared, make, named, text, default = (
+        iris.setdefault,
+        tuple.__new__,
+        ox.NamedNode,
+        ox.Literal,
+        ox.DefaultGraph,
+    )
+    value: str | Literal
+    for s, p, o, g in quads:
+        subject = shared(iri := s.value, iri) if type(s) is named else node(s)
+        if type(o) is named:
+            value = shared(iri := o.value, iri)
+        elif type(o) is not text:
+            value = node(o)
+        elif language := o.language:
+            value = make(Literal, (o.value, tags(language), ""))
+        else:
+            value = literal(o.value, "", shared(iri := o.datatype.value, iri))
+        graph = "" if type(g) is default else node(g)
+        yield make(Triple, (subject, shared(iri := p.value, iri), value, graph))

@@ -1,167 +1,246 @@
 """Turtle, and with it N-Triples and the part of N3 that is Turtle."""
 
+import contextlib
+import heapq
 import re
-from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import NamedTuple
 
 import pyoxigraph as ox
 
 from ontotrans.errors import InputError
+from ontotrans.files.encoding import line_and_column
+from ontotrans.files.limits import MAX_NESTING, check_nesting
 from ontotrans.ontology.properties import RDF, SKOSXL, local_part
-from ontotrans.ontology.rdf.marks import Marks
+from ontotrans.ontology.rdf import turtle_scan
+from ontotrans.ontology.rdf.blocks import as_file, blocks_of, edited
+from ontotrans.ontology.rdf.marks import MARK_PREDICATE, Marks, NoPlaceError
 from ontotrans.ontology.rdf.splice import Span, Splice
 from ontotrans.ontology.rdf.syntax import Addition, Edits, Graph
 from ontotrans.ontology.rdf.triples import (
     BASE,
-    MARK_PREDICATE,
+    Triple,
     from_oxigraph,
     is_blank,
     relative_to_file,
 )
-from ontotrans.ontology.rdf.turtle_scan import String, Verb, scan
+from ontotrans.ontology.rdf.turtle_scan import Statement, Verb
 
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"})
+_NEEDS_ESCAPE = re.compile(r'[\\"\n\r\t]')
 _REST_IS_BLANK = re.compile(r"[ \t]*(?:#|[\r\n]|\Z)")
+_PREFIX_DECLARATION = re.compile(r"(?i)prefix\s*([^\s:]{0,100}):")
+_VISIBLE = re.compile(r"\S")
+
+
+# The offset of a string or a predicate, and one from which to scan for its statement.
+_Place = tuple[int, int]
+
+
+class _Task(NamedTuple):
+    offset: int
+    entry: int
+    rank: int  # new lines at one place keep the order of their additions
+    edit: Addition | str | None  # else a string's new text, or None to remove it
 
 
 class Turtle:
     def __init__(self, name: str) -> None:
         self._name = name
+        self._is_lenient = False
 
     def parse(self, text: str) -> Graph:
+        # Oxigraph recurses into triple terms, and would overflow the stack.
+        if (offset := turtle_scan.too_deep_at(text, MAX_NESTING)) is not None:
+            check_nesting(MAX_NESTING + 1, self._name, line_and_column(text, offset)[0])
         try:
-            try:
-                return _parse(text, lenient=False)
-            except SyntaxError as error:
-                # Published files do have IRIs with a stray character, and other tools read them.
-                if not re.search("IRI (code point|percent)", error.msg):
-                    raise
-                return _parse(text, lenient=True)
+            return self._graph(text)
+        except InputError as error:
+            # Published files do have IRIs with a stray character, and other tools read them.
+            if not re.search("IRI (code point|percent)", error.cause):
+                raise
+        self._is_lenient = True
+        return self._graph(text)
+
+    def triples(self, blocks: Iterable[str]) -> Iterator[Triple]:
+        with self._explained():
+            yield from from_oxigraph(_parser(blocks, self._is_lenient))
+
+    def escape_character(self, character: str) -> str:
+        return f"\\U{ord(character):08X}"
+
+    def splice(self, text: str, graph: Graph, edits: Edits) -> Iterable[str]:
+        splice = Splice(text)
+        prefixes = _prefixes_that_always_hold(text, graph) if edits.need_predicates else {}
+        for statement, tasks in _by_statement(text, self._tasks(text, graph, edits)):
+            _Writer(splice, statement, prefixes).write(tasks)
+        return splice.blocks()
+
+    def _graph(self, text: str) -> Graph:
+        parser = _parser(blocks_of(text), self._is_lenient)
+        with self._explained():
+            return Graph(list(from_oxigraph(parser)), parser.prefixes)
+
+    @contextlib.contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
         except SyntaxError as error:
             cause = re.sub(r"^Parser error [^:]*: ", "", error.msg)
             place = error.lineno, error.offset
             raise InputError(self._name, f"Turtle syntax error: {cause}", *place) from error
 
-    def escape_character(self, character: str) -> str:
-        return f"\\U{ord(character):08X}"
-
-    def splice(self, text: str, edits: Edits) -> str:
-        marks, prefixes = self._locate(text, edits)
-        splice = Splice(text)
-        for addition in edits.additions:
-            place = marks.place_for(addition)
-            _add(splice, place.verb if isinstance(place, String) else place, addition, prefixes)
-        gone: dict[Verb, set[Span]] = defaultdict(set)
+    def _tasks(self, text: str, graph: Graph, edits: Edits) -> list[_Task]:
+        """In the order of the text."""
+        marks: Marks[_Place] = Marks(edits)
+        insertions: Iterable[tuple[int, int, str]] = _string_marks(text, edits, marks)
+        if edits.need_predicates:
+            insertions = heapq.merge(insertions, _predicate_marks(text, marks))
+        with self._explained():
+            marks.collect(_parser(edited(text, insertions), is_lenient=True), graph.triples)
+        tasks = [_Task(*marks.place_for(new), n, new) for n, new in enumerate(edits.additions)]
         for triple, new_text in edits.replacements.items():
-            for place in marks.places_of(triple):
-                assert isinstance(place, String)
-                if new_text is None:
-                    gone[place.verb].add(place.object)
-                else:
-                    splice.replace(place.quoted, _quoted(new_text))
-        _remove(splice, gone)
-        return splice.result()
-
-    def _locate(self, text: str, edits: Edits) -> tuple[Marks[String | Verb], dict[str, str]]:
-        verbs, strings = scan(text)
-        marks: Marks[String | Verb] = Marks()
-        scratch = Splice(text)
-        for string in strings:
-            start = string.quoted[0]
-            quotes = 3 if text.startswith(('"""', "'''"), start) else 1
-            scratch.insert(start + quotes, marks.mark(string))
-        for verb in verbs if edits.need_predicates else ():
-            scratch.insert(verb.predicate[0], f' <{MARK_PREDICATE}> "{marks.mark(verb)}" ; ')
-        marked = self.parse(scratch.result())
-        marks.collect(marked.triples)
-        return marks, _prefixes_that_always_hold(
-            text, marked, verbs
-        ) if edits.need_predicates else {}
+            tasks += [_Task(*place, -1, new_text) for place in marks.places_of(triple)]
+        return sorted(tasks, key=attrgetter("offset"))
 
 
-def _parse(text: str, lenient: bool) -> Graph:
-    parser = ox.parse(text, ox.RdfFormat.TURTLE, base_iri=BASE, lenient=lenient)
-    return Graph(from_oxigraph(parser), parser.prefixes)
+def _parser(blocks: Iterable[str], is_lenient: bool) -> ox.QuadParser:
+    return ox.parse(as_file(blocks), ox.RdfFormat.TURTLE, base_iri=BASE, lenient=is_lenient)
 
 
-def _prefixes_that_always_hold(text: str, graph: Graph, verbs: list[Verb]) -> dict[str, str]:
+def _string_marks(text: str, edits: Edits, marks: Marks[_Place]) -> Iterator[tuple[int, int, str]]:
+    wanted = edits.anchor_texts
+    for start, end, entry in turtle_scan.strings(text):
+        quotes = 3 if text.startswith(('"""', "'''"), start) else 1
+        content = text[start + quotes : end - quotes]
+        if content in wanted or "\\" in content:
+            yield start + quotes, start + quotes, marks.mark((start, entry))
+
+
+def _predicate_marks(text: str, marks: Marks[_Place]) -> Iterator[tuple[int, int, str]]:
+    for statement in turtle_scan.statements(text):
+        for at in statement.verbs:
+            yield at, at, f' <{MARK_PREDICATE}> "{marks.mark((at, statement.start))}" ; '
+
+
+def _by_statement(text: str, tasks: list[_Task]) -> Iterator[tuple[Statement, list[_Task]]]:
+    """Only statements that have a task are scanned, and none is kept."""
+    first = scanned = 0
+    while first < len(tasks):
+        task = tasks[first]
+        following = turtle_scan.statements(text, max(scanned, task.entry))
+        statement = next((found for found in following if found.end > task.offset), None)
+        if statement is None:
+            raise NoPlaceError(_line(text, task.offset))
+        last = first + 1
+        while last < len(tasks) and tasks[last].offset < statement.end:
+            last += 1
+        yield statement, tasks[first:last]
+        first, scanned = last, statement.end
+
+
+def _line(text: str, offset: int) -> str:
+    return f"line {line_and_column(text, offset)[0]}"
+
+
+def _prefixes_that_always_hold(text: str, graph: Graph) -> dict[str, str]:
     """Those that are declared above the first statement and never again."""
-    later = set(re.findall(r"(?i)prefix\s+(\S*?):", text[verbs[0].statement.start :]))
+    first = next(turtle_scan.statements(text), Statement(0))
+    later = set(_PREFIX_DECLARATION.findall(text, first.start))
     return {prefix: iri for prefix, iri in graph.prefixes.items() if prefix not in later}
 
 
 def _quoted(text: str) -> str:
-    return f'"{text.translate(_ESCAPES)}"'
+    return f'"{text.translate(_ESCAPES) if _NEEDS_ESCAPE.search(text) else text}"'
 
 
-def _iri(iri: str, prefixes: dict[str, str]) -> str:
-    local = local_part(iri)
-    for prefix, namespace in prefixes.items():
-        if namespace + local == iri and re.fullmatch(r"\w[\w-]*", local, re.ASCII):
-            return f"{prefix}:{local}"
-    return f"<{relative_to_file(iri)}>"
+@dataclass(slots=True)
+class _Writer:
+    """Edits one statement."""
 
+    splice: Splice
+    statement: Statement
+    prefixes: Mapping[str, str]
 
-def _add(splice: Splice, verb: Verb, addition: Addition, prefixes: dict[str, str]) -> None:
-    value = f"{_quoted(addition.text)}@{addition.language}"
-    predicate = splice.text[slice(*verb.predicate)]
-    if addition.resource is None:
-        predicate = predicate if addition.beside else _iri(addition.predicate, prefixes)
-        _add_pair(splice, verb, f"{predicate} {value}")
-        return
-    resource = addition.resource
-    node = resource if is_blank(resource) else _iri(resource, prefixes)
-    label_class, form = _iri(SKOSXL + "Label", prefixes), _iri(SKOSXL + "literalForm", prefixes)
-    _add_pair(splice, verb, f"{predicate} {node}")
-    if prefixes:
-        _add_statement(splice, verb, f"{node} a {label_class} ; {form} {value} .")
-    else:  # N-Triples has neither `a` nor `;`
-        _add_statement(splice, verb, f"{node} <{RDF}type> {label_class} .")
-        _add_statement(splice, verb, f"{node} {form} {value} .")
+    def write(self, tasks: list[_Task]) -> None:
+        gone: dict[Verb, set[Span]] = {}
+        for offset, _, _, edit in sorted(tasks, key=attrgetter("rank")):
+            string = self.statement.strings.get(offset)
+            verb = string.verb if string else self.statement.verbs.get(offset)
+            if verb and isinstance(edit, Addition):
+                self._add(verb, edit)
+            elif string and isinstance(edit, str):
+                self.splice.replace(string.quoted, _quoted(edit))
+            elif string:
+                gone.setdefault(string.verb, set()).add(string.object)
+            else:
+                raise NoPlaceError(_line(self.splice.text, offset))
+        if gone:
+            self._remove(gone)
 
+    def _add(self, verb: Verb, addition: Addition) -> None:
+        value = f"{_quoted(addition.text)}@{addition.language}"
+        predicate = self.splice.text[slice(*verb.predicate)]
+        if addition.resource is None:
+            predicate = predicate if addition.is_beside_label else self._iri(addition.predicate)
+            self._add_pair(verb, f"{predicate} {value}")
+            return
+        node = addition.resource if is_blank(addition.resource) else self._iri(addition.resource)
+        label_class, form = self._iri(SKOSXL + "Label"), self._iri(SKOSXL + "literalForm")
+        self._add_pair(verb, f"{predicate} {node}")
+        if self.prefixes:
+            self._add_statement(f"{node} a {label_class} ; {form} {value} .")
+        else:  # N-Triples has neither `a` nor `;`
+            self._add_statement(f"{node} <{RDF}type> {label_class} .")
+            self._add_statement(f"{node} {form} {value} .")
 
-def _add_pair(splice: Splice, verb: Verb, pair: str) -> None:
-    """Give the verb's subject a predicate and object, on a line of its own where that can be."""
-    start = verb.predicate[0]
-    subject = verb.statement.subject
-    starts_line = splice.starts_line(start)
-    if verb.semicolons and _REST_IS_BLANK.match(splice.text, verb.semicolons[-1] + 1):
-        end = verb.semicolons[-1]
-        indent = splice.indent_at(start) if starts_line else _next_indent(splice, end)
-        space = " " if splice.text[end - 1].isspace() else ""
-        splice.add_lines_after(end, indent, [f"{pair}{space};"])
-    elif starts_line:
-        splice.insert(
-            splice.line_start(start), f"{splice.indent_at(start)}{pair} ;{splice.newline}"
-        )
-    elif subject and not verb.is_nested:
-        _add_statement(splice, verb, f"{splice.text[slice(*subject)]} {pair} .")
-    else:
-        splice.insert(verb.objects[-1][1], f" ; {pair}")
+    def _iri(self, iri: str) -> str:
+        local = local_part(iri)
+        for prefix, namespace in self.prefixes.items():
+            if namespace + local == iri and re.fullmatch(r"\w[\w-]*", local, re.ASCII):
+                return f"{prefix}:{local}"
+        return f"<{relative_to_file(iri)}>"
 
+    def _add_pair(self, verb: Verb, pair: str) -> None:
+        """Give the verb's subject a predicate and object, on a line of its own if possible."""
+        splice, start, subject = self.splice, verb.predicate[0], self.statement.subject
+        starts_line = splice.starts_line(start)
+        if verb.semicolons and _REST_IS_BLANK.match(splice.text, verb.semicolons[-1] + 1):
+            end = verb.semicolons[-1]
+            indent = splice.indent_at(start) if starts_line else self._next_indent(end)
+            space = " " if splice.text[end - 1].isspace() else ""
+            splice.add_lines_after(end, indent, [f"{pair}{space};"])
+        elif starts_line:
+            line = f"{splice.indent_at(start)}{pair} ;{splice.newline}"
+            splice.insert(splice.line_start(start), line)
+        elif subject and not verb.is_nested:
+            self._add_statement(f"{splice.text[slice(*subject)]} {pair} .")
+        else:
+            splice.insert(verb.objects[-1][1], f" ; {pair}")
 
-def _next_indent(splice: Splice, offset: int) -> str:
-    following = re.compile(r"\S").search(splice.text, splice.line_end(offset))
-    return splice.indent_at(following.start()) if following else ""
+    def _next_indent(self, offset: int) -> str:
+        following = _VISIBLE.search(self.splice.text, self.splice.line_end(offset))
+        return self.splice.indent_at(following.start()) if following else ""
 
+    def _add_statement(self, new: str) -> None:
+        start, end = self.statement.start, self.statement.end
+        if _REST_IS_BLANK.match(self.splice.text, end):
+            self.splice.add_lines_after(end, self.splice.indent_at(start), [new])
+        else:
+            self.splice.insert(end, f" {new} ")
 
-def _add_statement(splice: Splice, verb: Verb, statement: str) -> None:
-    start, end = verb.statement.start, verb.statement.end
-    if _REST_IS_BLANK.match(splice.text, end):
-        splice.add_lines_after(end, splice.indent_at(start), [statement])
-    else:
-        splice.insert(end, f" {statement} ")
-
-
-def _remove(splice: Splice, gone: dict[Verb, set[Span]]) -> None:
-    emptied = {verb for verb, objects in gone.items() if len(objects) == len(verb.objects)}
-    for verb, objects in gone.items():
-        splice.delete_items(verb.objects, verb.commas, objects)
-        if verb not in emptied:
-            continue
-        splice.delete(verb.predicate)
-        for semicolon in verb.semicolons:
-            splice.delete((semicolon, semicolon + 1))
-        statement = verb.statement
-        if statement.subject and emptied.issuperset(statement.verbs):
+    def _remove(self, gone: dict[Verb, set[Span]]) -> None:
+        splice, statement = self.splice, self.statement
+        emptied = {verb for verb, objects in gone.items() if len(objects) == len(verb.objects)}
+        for verb, objects in gone.items():
+            splice.delete_items(verb.objects, verb.commas, objects)
+        for verb in emptied:
+            splice.delete(verb.predicate)
+            for semicolon in verb.semicolons:
+                splice.delete((semicolon, semicolon + 1))
+        own = (verb for verb in statement.verbs.values() if not verb.is_nested)
+        if statement.subject and emptied.issuperset(own):
             splice.delete(statement.subject)
             splice.delete((statement.end - 1, statement.end))

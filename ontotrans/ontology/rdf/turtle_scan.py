@@ -1,37 +1,46 @@
 """Find the statements, predicates and objects in Turtle that is known to be valid."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ontotrans.ontology.rdf.splice import Span
 
+_FLAGS = re.VERBOSE | re.DOTALL | re.ASCII
 _IRI = r"<[^<>\r\n]*>"
-_NAME_CHARACTER = r"""[^\s"'<>\#;,\[\](){}|~\\.]|\\."""
-_NAME = rf"(?:{_NAME_CHARACTER}|\.(?=\d))(?:{_NAME_CHARACTER}|\.+(?={_NAME_CHARACTER}))*"
-_GAP = r"(?:\s|\#[^\r\n]*[\r\n])*"
+_COMMENT = r"\#[^\r\n]*"
+_NUMBER = r"[+-]?(?:\d+\.\d*[eE][+-]?\d+|(?:\d*\.\d+|\d+)(?:[eE][+-]?\d+)?)"
+_PLAIN = r"""[^\s"'<>\#;,\[\](){}|~\\.]"""
+_NAME = rf"(?:{_PLAIN}+|\\.)(?:{_PLAIN}+|\\.|\.+(?={_PLAIN}|\\))*"
+_GAP = rf"\s*(?:{_COMMENT}[\r\n]\s*)*"
+# The closing marks are optional, so that a text that lacks them is scanned once and not again.
 _STRING = "|".join(
-    [rf"{q * 3}(?:[^{q}\\]|\\.|{q}(?!{q * 2}))*{q * 3}" for q in "\"'"]
-    + [rf"{q}(?:[^{q}\\]|\\.)*{q}" for q in "\"'"]
+    [rf"{q * 3}[^{q}\\]*(?:(?:\\.|{q}(?!{q * 2}))[^{q}\\]*)*(?:{q * 3})?" for q in "\"'"]
+    + [rf"{q}[^{q}\\\r\n]*(?:\\.[^{q}\\\r\n]*)*{q}?" for q in "\"'"]
 )
+_OPEN = r"<<\(?|\{\||[\[(]"
+_CLOSE = r"\)?>>|\|\}|[\])]"
 _TOKEN = re.compile(
-    rf"""(?P<comment>\#[^\r\n]*)
-    |(?P<open><<\(?|\{{\||[\[(])
-    |(?P<close>\)?>>|\|\}}|[\])])
+    rf"""\s*(?:(?P<term>{_IRI}|{_NUMBER}|@[a-z]+|{_NAME})
+    |(?P<separator>[;,.~])
     |(?P<literal>(?P<string>{_STRING})(?:{_GAP}(?:@[A-Za-z][\w-]*|\^\^{_GAP}(?:{_IRI}|{_NAME})))?)
-    |(?P<term>{_IRI}|{_NAME})
-    |(?P<separator>[;,.~])""",
-    re.VERBOSE | re.DOTALL,
+    |(?P<open>{_OPEN})|(?P<close>{_CLOSE})|{_COMMENT}|.|\Z)""",
+    _FLAGS,
+)
+# These two skip what lies between their finds inside the regex engine. It keeps a record of each
+# repetition, hence the bound.
+_NEXT_STRING = re.compile(
+    rf"""(?:[^"'<\#\\.]+|{_IRI}|(?P<stop>\.)\s|<<|{_COMMENT}|\\.|[<.]){{0,1000}}
+    (?P<string>{_STRING})?""",
+    _FLAGS,
+)
+_NEXT_BRACKET = re.compile(
+    rf"""(?:[^"'<>\#\\\[\](){{|]+|{_IRI}|{_STRING}|{_COMMENT}|\\.){{0,1000}}
+    (?:(?P<open>{_OPEN})|(?P<close>{_CLOSE}))?""",
+    _FLAGS,
 )
 # How many tokens follow the directives that end without a full stop.
 _DIRECTIVE_LENGTHS = {"prefix": 2, "base": 1, "version": 1}
-
-
-@dataclass(eq=False, slots=True)
-class Statement:
-    start: int
-    subject: Span | None = None  # None if it is written in brackets
-    end: int = 0  # after the full stop
-    verbs: list["Verb"] = field(default_factory=list)
 
 
 @dataclass(eq=False, slots=True)
@@ -39,14 +48,13 @@ class Verb:
     """A predicate and its objects."""
 
     predicate: Span
-    statement: Statement
     is_nested: bool
-    objects: list[Span] = field(default_factory=list)
-    commas: list[int] = field(default_factory=list)
-    semicolons: list[int] = field(default_factory=list)
+    objects: list[Span]
+    commas: list[int]
+    semicolons: list[int]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class String:
     verb: Verb
     quoted: Span
@@ -54,32 +62,61 @@ class String:
 
 
 @dataclass(slots=True)
+class Statement:
+    start: int
+    subject: Span | None = None  # None if it is written in brackets
+    end: int = 0  # after the full stop
+    # Each by the offset at which it starts.
+    verbs: dict[int, Verb] = field(default_factory=dict)
+    strings: dict[int, String] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
 class _Level:
-    opener: str
+    has_verbs: bool
     start: int
     verb: Verb | None = None
     expects: str = "predicate"
 
-    @property
-    def has_verbs(self) -> bool:
-        return self.opener in ("", "[", "{|")
+
+def too_deep_at(text: str, limit: int) -> int | None:
+    """The offset of the first bracket past the limit. The text need not be valid."""
+    if sum(map(text.count, ("[", "(", "<<", "{"))) <= limit:
+        return None
+    depth = 0
+    for match in _NEXT_BRACKET.finditer(text):
+        if match.lastgroup == "close":
+            depth = max(0, depth - 1)
+        elif match.lastgroup == "open" and (depth := depth + 1) > limit:
+            return match.start("open")
+    return None
 
 
-def scan(text: str) -> tuple[list[Verb], list[String]]:
-    verbs: list[Verb] = []
-    strings: list[String] = []
-    levels = [_Level("", 0, expects="subject")]
-    statement = Statement(0)
+def strings(text: str) -> Iterator[tuple[int, int, int]]:
+    """Each string's start and end, and an offset before it from which `statements` can read."""
+    entry = 0
+    for match in _NEXT_STRING.finditer(text):
+        start, end = match.span("string")
+        entry = max(entry, match.end("stop"))
+        if start >= 0:
+            yield start, end, entry
+
+
+def statements(text: str, offset: int = 0) -> Iterator[Statement]:
+    """From an offset that lies between two statements."""
+    level = _Level(True, offset, expects="subject")
+    outer: list[_Level] = []
+    statement = Statement(offset)
     tokens_to_skip = 0
-    for token in _TOKEN.finditer(text):
-        kind, span, level = token.lastgroup, token.span(), levels[-1]
-        if kind == "comment":
+    for token in _TOKEN.finditer(text, offset):
+        if (kind := token.lastgroup) is None:
             continue
-        if tokens_to_skip:
-            tokens_to_skip -= 1
-            continue
+        span = token.span(kind)
         if level.expects == "subject":
-            word = token[0].lower()
+            word = token[kind].lower()
+            if tokens_to_skip:
+                tokens_to_skip -= 1
+                continue
             if word.lstrip("@") in _DIRECTIVE_LENGTHS:
                 tokens_to_skip = _DIRECTIVE_LENGTHS[word.lstrip("@")] + word.startswith("@")
                 continue
@@ -88,24 +125,31 @@ def scan(text: str) -> tuple[list[Verb], list[String]]:
             if kind == "term":
                 continue
         if kind == "open":
-            levels.append(_Level(token[0], span[0]))
-        elif kind == "close":
-            _add_object(levels[-2], (levels.pop().start, span[1]))
+            outer.append(level)
+            level = _Level(token[kind] in ("[", "{|"), span[0])
+        elif kind == "close" and outer:
+            start, level = level.start, outer.pop()
+            _add_object(level, (start, span[1]))
         elif not level.has_verbs:
             continue
         elif kind == "separator":
-            _separate(level, token[0], span[0], statement)
+            if (separator := token[kind]) == ".":
+                statement.end = span[1]
+                level.verb, level.expects = None, "subject"
+                yield statement
+            elif level.verb and separator == ",":
+                level.verb.commas.append(span[0])
+                level.expects = "object"
+            elif level.verb and separator == ";":
+                level.verb.semicolons.append(span[0])
+                level.expects = "predicate"
         elif level.expects == "predicate":
-            level.verb = Verb(span, statement, is_nested=len(levels) > 1)
+            level.verb = statement.verbs[span[0]] = Verb(span, bool(outer), [], [], [])
             level.expects = "object"
-            verbs.append(level.verb)
-            if not level.verb.is_nested:
-                statement.verbs.append(level.verb)
         else:
             _add_object(level, span)
             if kind == "literal" and level.verb:
-                strings.append(String(level.verb, token.span("string"), span))
-    return verbs, strings
+                statement.strings[span[0]] = String(level.verb, token.span("string"), span)
 
 
 def _add_object(level: _Level, span: Span) -> None:
@@ -116,15 +160,3 @@ def _add_object(level: _Level, span: Span) -> None:
         level.expects = "separator"
     elif level.expects == "separator":  # an annotation belongs to the object before it
         level.verb.objects[-1] = (level.verb.objects[-1][0], span[1])
-
-
-def _separate(level: _Level, separator: str, offset: int, statement: Statement) -> None:
-    if separator == ".":
-        statement.end = offset + 1
-        level.verb, level.expects = None, "subject"
-    elif level.verb and separator == ",":
-        level.verb.commas.append(offset)
-        level.expects = "object"
-    elif level.verb and separator == ";":
-        level.verb.semicolons.append(offset)
-        level.expects = "predicate"

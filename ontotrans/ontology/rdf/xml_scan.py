@@ -10,12 +10,14 @@ from ontotrans.files.xml import Element
 from ontotrans.ontology.rdf.splice import Span, Splice
 
 _QUOTED = r""""[^"]*"|'[^']*'"""
+# Comments, instructions, CDATA and declarations: all that may hold a `<` that starts no tag.
+_NO_TAG = rf"""!--.*?-->|\?.*?\?>|!\[CDATA\[.*?\]\]>
+    |![A-Z][^"'>\[]*(?:(?:{_QUOTED})[^"'>\[]*)*[>\[]"""
+_START = re.compile(rf"<(?:{_NO_TAG}|(?P<start>[^/]))", re.VERBOSE | re.DOTALL)
 _MARKUP = re.compile(
-    rf"""<!--.*?-->|<\?.*?\?>|<!\[CDATA\[.*?\]\]>
-    |<!(?:[^"'>\[]|{_QUOTED})*[>\[]
-    |(?P<end></[^>]*>)
-    |<(?P<name>[^\s/>]+)(?:[^"'>]|{_QUOTED})*>""",
-    re.VERBOSE | re.DOTALL,
+    rf"""<(?:{_NO_TAG}|(?P<end>/[^>]*>)
+    |(?P<name>[^\s/>]+)[^"'>]*(?:(?:{_QUOTED})[^"'>]*)*>)""",
+    re.VERBOSE | re.DOTALL | re.ASCII,
 )
 _ATTRIBUTE = re.compile(rf"(?<=\s)([^\s=]+)\s*=\s*({_QUOTED})")
 _REST_IS_BLANK = re.compile(r"(?:[ \t]|<!--(?:(?!-->)[^\r\n])*-->)*[\r\n]")
@@ -41,21 +43,30 @@ class Attribute:
     value: Span  # inside the quotation marks
 
 
-def find_tags(text: str, root: Element, file_name: str) -> dict[Element, Tag]:
-    tags: list[Tag] = []
-    open_tags: list[Tag] = []
-    for markup in _MARKUP.finditer(text):
-        if markup["end"]:
-            tag = open_tags.pop()
-            tag.content_end, tag.end = markup.span()
-        elif markup["name"]:
-            tags.append(Tag(markup["name"], markup.start(), *[markup.end()] * 3))
-            if not markup[0].endswith("/>"):
-                open_tags.append(tags[-1])
-    elements = list(root.iter("*"))
-    if len(elements) != len(tags):
-        raise InputError(file_name, "an entity holds whole elements, which cannot be edited")
-    return dict(zip(elements, tags, strict=True))
+class Tags(dict[Element, Tag]):
+    """The tag of each element. It is scanned when it is first asked for."""
+
+    def __init__(self, text: str, root: Element, file_name: str) -> None:
+        self._text = text
+        elements = list(root.iter("*"))
+        starts = [match.start() for match in _START.finditer(text) if match.lastgroup]
+        if len(elements) != len(starts):
+            raise InputError(file_name, "an entity holds whole elements, which cannot be edited")
+        self._starts = dict(zip(elements, starts, strict=True))
+
+    def __missing__(self, element: Element) -> Tag:
+        following = _MARKUP.finditer(self._text, self._starts[element])
+        first = next(following)
+        tag = self[element] = Tag(first["name"], first.start(), *[first.end()] * 3)
+        depth = 0 if first[0].endswith("/>") else 1
+        while depth:
+            markup = next(following)
+            if markup.lastgroup == "end":
+                depth -= 1
+                tag.content_end, tag.end = markup.span()
+            elif markup.lastgroup and not markup[0].endswith("/>"):
+                depth += 1
+        return tag
 
 
 def attributes_of(text: str, tag: Tag) -> list[Attribute]:

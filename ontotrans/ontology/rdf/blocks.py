@@ -1,0 +1,47 @@
+"""Text in blocks, so that a large file is never in memory twice."""
+
+import io
+from collections.abc import Iterable, Iterator
+from typing import IO, AnyStr, cast
+
+_BLOCK_LENGTH = 1 << 16
+
+
+def blocks_of(whole: AnyStr, start: int = 0, end: int | None = None) -> Iterator[AnyStr]:
+    end = len(whole) if end is None else end
+    return (whole[at : min(at + _BLOCK_LENGTH, end)] for at in range(start, end, _BLOCK_LENGTH))
+
+
+def edited(text: str, edits: Iterable[tuple[int, int, str]]) -> Iterator[str]:
+    """The text with each span replaced. The edits come in the order of their spans."""
+    pieces: list[str] = []
+    position = handed_out = 0
+    for start, end, new in edits:
+        if start < end <= position:  # inside something deleted
+            continue
+        if start - handed_out > _BLOCK_LENGTH:
+            yield "".join(pieces)
+            yield from blocks_of(text, position, start)
+            pieces, handed_out = [new], start
+        else:
+            pieces += text[position:start], new
+        position = max(position, end)
+    yield "".join(pieces)
+    yield from blocks_of(text, position)
+
+
+def as_file(blocks: Iterable[str]) -> IO[bytes]:
+    """For a parser that reads UTF-8."""
+    return cast(IO[bytes], _Reader(blocks))
+
+
+class _Reader(io.RawIOBase):
+    def __init__(self, blocks: Iterable[str]) -> None:
+        self._blocks = filter(None, blocks)
+        self._current = io.BytesIO()
+
+    def read(self, size: int = -1) -> bytes:
+        if data := self._current.read(size):
+            return data
+        self._current = io.BytesIO(next(self._blocks, "").encode())
+        return self._current.read(size)
