@@ -15,6 +15,9 @@ from ontotrans.ontology.slots import Slot
 from ontotrans.translation.memory import text_key
 from ontotrans.translation.proposals import Proposal
 
+# For a concept and the key of a text, the SKOS kinds under which it already stands.
+_Claims = dict[tuple[str, str], set[str]]
+
 
 @dataclass
 class Placement:
@@ -26,30 +29,32 @@ class Placement:
 
 
 def place(plan: Plan, proposals: Mapping[Label, Proposal]) -> Placement:
-    # For each concept, the SKOS kinds under which each text already stands.
-    claims: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+    claims: _Claims = {}
     open_targets = {label for slot in plan.open_slots for label in slot.targets}
-    staying: dict[tuple[str, str], list[str]] = defaultdict(list)
+    staying: dict[tuple[str, str], set[str]] = defaultdict(set)
     for slot in plan.slots:
         for label in (label for label in slot.targets if label not in open_targets):
-            _claim(claims[slot.subject], slot, label.text)
-            staying[slot.subject, slot.property] += [label.text] if label.text.strip() else []
+            _claim(claims, slot, label.text)
+            if label.text.strip():
+                staying[slot.subject, slot.property].add(text_key(label.text))
     placement = Placement()
     for slot in sorted(plan.open_slots, key=_precedence):
         new: dict[str, Label] = {}
+        there = set(staying.get((slot.subject, slot.property), ()))
+        old_texts = {label.text.strip() for label in slot.targets}
         offered = [label for label in slot.sources if label in proposals]
         # Of two translations that cannot both stand, a person's is the one to keep.
         for label in sorted(offered, key=lambda label: not _is_approved(plan, label)):
-            there = [*staying[slot.subject, slot.property], *new]
-            proposal = _allowed(slot, proposals[label], claims[slot.subject], there)
+            proposal = _allowed(slot, proposals[label], claims, there)
             if proposal is None:
                 placement.dropped.append(Skipped(label, "duplicate"))
                 continue
             new[proposal.text] = label
+            there.add(text_key(proposal.text))
             placement.placed[label] = proposal
-            if any(old.text.strip() == proposal.text.strip() for old in slot.targets):
+            if proposal.text.strip() in old_texts:
                 placement.unchanged.add(label)
-            _claim(claims[slot.subject], slot, proposal.text)
+            _claim(claims, slot, proposal.text)
         for change in _changes(slot, new):
             if change.old and change.text is None and not change.old.removable:
                 placement.left_over += 1
@@ -80,20 +85,19 @@ def _precedence(slot: Slot) -> int:
     return SKOS_LABEL_KINDS.index(kind) if kind else 0
 
 
-def _claim(claims: dict[str, set[str]], slot: Slot, text: str) -> None:
+def _claim(claims: _Claims, slot: Slot, text: str) -> None:
     if kind := skos_kind(slot.property):
-        claims[text_key(text)].add(kind)
+        claims.setdefault((slot.subject, text_key(text)), set()).add(kind)
 
 
-def _allowed(
-    slot: Slot, proposal: Proposal, claims: dict[str, set[str]], placed: list[str]
-) -> Proposal | None:
+def _allowed(slot: Slot, proposal: Proposal, claims: _Claims, placed: set[str]) -> Proposal | None:
+    """`placed` has the keys of the slot's texts."""
     kind = skos_kind(slot.property)
 
     def is_free(text: str) -> bool:
-        return not (kind and claims.get(text_key(text), set()) - {kind})
+        return not (kind and claims.get((slot.subject, text_key(text)), set()) - {kind})
 
-    if text_key(proposal.text) in map(text_key, placed) or (kind == "prefLabel" and placed):
+    if text_key(proposal.text) in placed or (kind == "prefLabel" and placed):
         return None
     if is_free(proposal.text):
         return proposal
@@ -107,9 +111,9 @@ def _changes(slot: Slot, new: dict[str, Label]) -> Iterator[Change]:
     """Old target labels that are right stay. The others are reused for new text, or removed."""
     old_texts = {label.text.strip() for label in slot.targets}
     new_texts = {text.strip() for text in new}
-    spare = [label for label in slot.targets if label.text.strip() not in new_texts]
+    spare = (label for label in slot.targets if label.text.strip() not in new_texts)
     for text, source in new.items():
         if text.strip() not in old_texts:
-            yield Change(source, text, spare.pop(0) if spare else None)
+            yield Change(source, text, next(spare, None))
     for label in spare:
         yield Change(slot.sources[0] if slot.sources else label, None, label)

@@ -15,6 +15,8 @@ from ontotrans.review.details import Details
 
 # Among several labels of one concept, a new one that is less like a lost one is another label.
 _REWORDING_SIMILARITY = 0.6
+# With a hundred labels new and a hundred lost, a concept was rewritten and not reworded.
+_MOST_COMPARISONS = 10_000
 
 
 class Record:
@@ -80,7 +82,7 @@ class Record:
 
     def our_targets(self, slot: Slot) -> tuple[Label, ...]:
         """The target labels that came into this slot from the review file."""
-        texts = self._our_texts(slot)
+        texts = self._our_texts(slot) if slot.targets else ()
         return tuple(label for label in slot.targets if plain(label.text) in texts)
 
     def _match(self, slot: Slot) -> None:
@@ -93,7 +95,8 @@ class Record:
         by_source = {rows[index].key[2]: index for index in ranked}
         labels = {label: plain(label.text) for label in (*slot.sources, *slot.variants)}
         self.current.update({x: by_source[text] for x, text in labels.items() if text in by_source})
-        self.removed -= {index for index in indices if rows[index].key[2] in labels.values()}
+        texts = set(labels.values())
+        self.removed -= {index for index in indices if rows[index].key[2] in texts}
         new = [label for label in slot.sources if labels[label] and label not in self.current]
         lost = [index for index in by_source.values() if index in self.removed]
         for label, index in self._rewordings(new, lost, is_synonym(slot.property)):
@@ -103,15 +106,20 @@ class Record:
     def _rewordings(
         self, new: list[Label], lost: list[int], are_synonyms: bool
     ) -> Iterator[tuple[Label, int]]:
-        def similarity(pair: tuple[Label, int]) -> float:
-            old = self.file.rows[pair[1]]["source_value"]
-            return SequenceMatcher(None, pair[0].text.lower(), old.lower()).ratio()
-
+        if len(new) * len(lost) > _MOST_COMPARISONS:
+            return
         least = 0 if len(new) == 1 and not are_synonyms else _REWORDING_SIMILARITY
-        pairs = sorted(((x, i) for x in new for i in lost), key=similarity, reverse=True)
-        while pairs and similarity(best := pairs[0]) >= least:
-            yield best
-            pairs = [pair for pair in pairs if pair[0] != best[0] and pair[1] != best[1]]
+        old = {index: self.file.rows[index]["source_value"].lower() for index in lost}
+        similarity = {
+            (label, index): SequenceMatcher(None, label.text.lower(), old[index]).ratio()
+            for label in new
+            for index in lost
+        }
+        taken: set[Label | int] = set()
+        for pair in sorted(similarity, key=similarity.__getitem__, reverse=True):
+            if similarity[pair] >= least and taken.isdisjoint(pair):
+                taken.update(pair)
+                yield pair
 
 
 def _is_in_pair(row: ReviewRow, reading: Reading) -> bool:

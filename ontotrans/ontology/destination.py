@@ -1,5 +1,6 @@
 """Where a single-file format writes its result."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,10 +25,17 @@ class Destination:
             return self.path or STANDARD_STREAM
         if self.in_place:
             return source
-        if self.path is None:
-            return with_language(source, language)
-        if self.path.is_dir():
-            return self.path / with_language(source, language).name
+        if self.path is None or self.path.is_dir():
+            beside = with_language(source, language)
+            output = beside if self.path is None else self.path / beside.name
+            check_no_link(output)
+            return output
         if same_file(self.path, source):
             raise OutputError(f"{self.path}: this is the input; use --in-place to change it")
         return self.path
+
+
+def check_no_link(output: Path) -> None:
+    """For a name that the user did not choose: a link there may have come with the input."""
+    if os.path.islink(output):  # noqa: PTH114 (`Path` raises for a name that is too long)
+        raise OutputError(f"{output}: is a symbolic link; remove it, or choose the output with -o")

@@ -10,6 +10,8 @@ from ontotrans.ontology.slots import Slot
 # Enough to choose a word's sense, and it keeps a flat list of 100,000 concepts linear.
 _SIBLINGS_PER_SIDE = 10
 _MOST_ANCESTORS = 12
+# Far above any real concept. Without it, the children of one with thousands would each list them.
+_MOST_PARENTS = 50
 _NAMING_ORDER = {"prefLabel": 0, "label": 1}
 
 
@@ -22,6 +24,7 @@ class Hierarchy:
     ) -> None:
         self._parents = parents
         self._definitions = definitions or {}
+        self._contexts: dict[str, Context] = {}
         self._titles = _titles(slots)
         self._children: dict[str, list[str]] = defaultdict(list)
         self._positions: dict[tuple[str, str], int] = {}
@@ -31,7 +34,12 @@ class Hierarchy:
                 self._children[parent].append(child)
 
     def context_of(self, subject: str) -> Context:
-        parents = self._parents.get(subject, ())
+        if subject not in self._contexts:
+            self._contexts[subject] = self._context(subject)
+        return self._contexts[subject]
+
+    def _context(self, subject: str) -> Context:
+        parents = self._parents_of(subject)
         siblings = []
         # An unlabelled parent is often a technical root, so its children come last.
         for parent in sorted(parents, key=lambda parent: parent not in self._titles):
@@ -49,18 +57,21 @@ class Hierarchy:
         """One line of ancestors, from the top down."""
         line = [subject]
         while len(line) <= _MOST_ANCESTORS:
-            parents = [parent for parent in self._parents.get(line[-1], ()) if parent not in line]
+            parents = [parent for parent in self._parents_of(line[-1]) if parent not in line]
             if not parents:
                 break
             line.append(min(parents, key=lambda parent: parent not in self._titles))
         return self._titles_of(reversed(line), subject)
+
+    def _parents_of(self, concept: str) -> Sequence[str]:
+        return self._parents.get(concept, ())[:_MOST_PARENTS]
 
     def _ancestors(self, subject: str) -> list[str]:
         found = [subject]
         for concept in found:  # grows while it is walked, nearest first
             if len(found) > _MOST_ANCESTORS:
                 break
-            found += [parent for parent in self._parents.get(concept, ()) if parent not in found]
+            found += [parent for parent in self._parents_of(concept) if parent not in found]
         return found
 
     def _titles_of(self, concepts: Iterable[str], subject: str) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """Sort labels into slots: one concept's source and target labels under one property."""
 
+import functools
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -27,10 +28,11 @@ def find_slots(labels: Iterable[Label], source_language: str, target_language: s
     targets: dict[tuple[str, str], list[Label]] = defaultdict(list)
     # With `--from en-GB`, a plain `en` label is still a source.
     broad_source = source_language.partition("-")[0]
+    matches = functools.cache(tag_matches)
     for label in labels:
-        if tag_matches(label.language, target_language):
+        if matches(label.language, target_language):
             targets[label.subject, label.property].append(label)
-        elif not label.language or tag_matches(label.language, broad_source):
+        elif not label.language or matches(label.language, broad_source):
             sources[label.subject, label.property].append(label)
     slots = []
     for key in {**sources, **targets}:
@@ -49,14 +51,18 @@ def _one_variant(labels: list[Label], wanted: str) -> tuple[tuple[Label, ...], t
     def rank(label: Label) -> tuple[bool, bool, bool, str]:
         return not label.text.strip(), not label.language, tag(label) != wanted.lower(), tag(label)
 
-    chosen: list[Label] = []
+    if len(labels) < 2 or len(set(map(tag, labels))) == 1:
+        return tuple(labels), ()
+    by_tag: dict[str, list[Label]] = defaultdict(list)
     for label in sorted(labels, key=rank):
-        rivals = [other for other in chosen if tag(other) != tag(label)]
+        own = tag(label)
+        rivals = (other for its, others in by_tag.items() if its != own for other in others)
         # A concept has one name in each region, but its synonyms are simply more words.
         if is_synonym(label.property) or not label.language:
-            rivals = [other for other in rivals if _is_respelling(label.text, other.text)]
-        if not rivals:
-            chosen.append(label)
+            rivals = (other for other in rivals if _is_respelling(label.text, other.text))
+        if next(rivals, None) is None:
+            by_tag[own].append(label)
+    chosen = {label for its in by_tag.values() for label in its}
     return tuple(x for x in labels if x in chosen), tuple(x for x in labels if x not in chosen)
 
 

@@ -72,3 +72,14 @@ def test_in_xebr_stocks_are_under_current_assets(shared_data, name):
     context = context_of(path, "http://www.dfki.de/lt/xebr.owl#StocksPresentation")
     assert any(parent.startswith("Current assets") for parent in context.parents)
     assert any(sibling.startswith("Current investments") for sibling in context.siblings)
+
+
+def test_the_context_stays_small_however_wide_the_hierarchy(write):
+    body = "".join(
+        f'ex:p{n} rdfs:label "P{n}" . ex:hub skos:broader ex:p{n} .'
+        f'ex:c{n} rdfs:label "C{n}" ; skos:broader ex:hub .'
+        for n in range(500)
+    )
+    context = context_of(write("in.ttl", HEAD + body), "http://example.org/c100")
+    assert context.siblings == tuple(f"C{n}" for n in range(90, 111) if n != 100)
+    assert context.ancestors == tuple(f"P{n}" for n in range(50))

@@ -40,6 +40,12 @@ def translated(write):
             'ex:a.b\\#c ex:list ("Cash" [ ex:n .5 ] 1.5e3) ; rdfs:label "Cash" .\n',
             'ex:a.b\\#c rdfs:label "Kasse"@de .\n',
         ),
+        ('ex:b ex:n 1._:a rdfs:label "Cash" .\n', '_:a rdfs:label "Kasse"@de .\n'),
+        (
+            '<< [] a "Cash" >> a 1 . <a> rdfs:label "Cash" .\n',
+            '<a> rdfs:label "Kasse"@de .\n',
+        ),
+        ('VERSION "1.2"\n<a> rdfs:label "Cash" .\n', '<a> rdfs:label "Kasse"@de .\n'),
         ('ex:a rdfs:label "Cash" {| ex:by "me" |} .\n', 'ex:a rdfs:label "Kasse"@de .\n'),
         (
             '<http://example.org/a|b> rdfs:label "Cash" .\n',
@@ -94,6 +100,12 @@ def test_replacing_touches_only_the_old_labels(translated, body, expected):
 def test_a_syntax_error_names_file_line_and_column(write):
     with pytest.raises(InputError, match=r"in\.ttl:9:17: Turtle syntax error"):
         scripted_translator().translate_file(write("in.ttl", HEAD + "\nex:a rdfs:label Cash ."))
+
+
+def test_an_iri_that_is_not_closed_swallows_no_label(write):
+    body = 'ex:a ex:p <b .\nex:c rdfs:label "Tax" ; ex:p <d> .\nex:a rdfs:label "Cash" .'
+    with pytest.raises(InputError, match=r"in\.ttl:8:11: .* no closing >"):
+        scripted_translator().translate_file(write("in.ttl", HEAD + body))
 
 
 def test_n3_beyond_turtle_is_refused_with_its_place(write):

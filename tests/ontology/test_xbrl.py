@@ -3,8 +3,10 @@ import tarfile
 import zipfile
 
 import pytest
+from lxml import etree
 
 from ontotrans import InputError, OutputError
+from tests.ontology.graphs import added_lines
 from tests.ontology.taxonomies import (
     CUSTOM_ROLE,
     ELEMENT_LABEL,
@@ -170,7 +172,23 @@ def test_a_package_gives_a_package_that_arelle_opens(package):
     assert output.name == "p.de.zip"
     assert arelle_view("http://example.org/tax/t.de.xsd", output) == ([], ALL_LABELS)
     with zipfile.ZipFile(package) as old, zipfile.ZipFile(output) as new:
-        assert all(new.read(name) == old.read(name) for name in old.namelist())
+        changed = [name for name in old.namelist() if new.read(name) != old.read(name)]
+        assert changed == ["p/META-INF/taxonomyPackage.xml"]
+        assert added_lines(old.read(*changed).decode(), new.read(*changed).decode())
+
+
+def test_a_package_lists_the_new_entry_points_once(package, tmp_path):
+    [output] = translate(package).files
+    for target in ("fr", "de"):
+        scripted_translator(target=target).translate_file(output, in_place=True)
+        scripted_translator(target=target).translate_file(package, tmp_path / "out")
+    name = "p/META-INF/taxonomyPackage.xml"
+    with zipfile.ZipFile(output) as archive:
+        manifests = archive.read(name), (tmp_path / "out" / name).read_bytes()
+    for manifest in manifests:
+        documents = etree.fromstring(manifest).iterfind("{*}*/{*}entryPoint/{*}entryPointDocument")
+        urls = [f"http://example.org/tax/t{infix}.xsd" for infix in (".de", ".fr", "")]
+        assert sorted(document.get("href") for document in documents) == urls
 
 
 def test_a_tar_archive_can_be_written_as_a_folder(taxonomy, tmp_path):
@@ -296,3 +314,9 @@ def test_unpacking_a_package_overwrites_no_other_file(package, write, tmp_path):
     with pytest.raises(OutputError, match="would be overwritten"):
         translate(package, tmp_path / "out")
     assert edited.read_text() == "edited"
+
+
+def test_a_concepts_documentation_is_its_definition(taxonomy):
+    labels = resource("Cash", "l"), resource("Notes and coins", "l", "documentation")
+    entry = taxonomy(en=linkbase(labelled("Cash", *labels)))
+    assert context_of(entry, "t_Cash").definition == "Notes and coins"

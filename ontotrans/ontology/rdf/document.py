@@ -31,14 +31,14 @@ class RdfDocument:
         self._source = source
         self._syntax = syntax
         self._reading = reading
-        with _collection_paused():
+        with _collection_paused(), _long_tokens_explained(name):
             self._graph = syntax.parse(source.text)
             reader = GraphReader(name, self._graph, reading)
             self.ontology = reader.ontology()
         self._concepts = reader.concepts
 
     def render(self, changes: Sequence[Change]) -> dict[Path, bytes]:
-        with _collection_paused():
+        with _collection_paused(), _long_tokens_explained(self._name):
             unchanged = blocks_of(self._source.text)
             data = self._edited(self._edits(changes)) if changes else self._encoded(unchanged)
         return {self.output: compress_for(self.output, data)}
@@ -136,3 +136,14 @@ def _collection_paused() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+@contextlib.contextmanager
+def _long_tokens_explained(name: str) -> Iterator[None]:
+    try:
+        yield
+    except MemoryError as error:
+        if "buffer" not in str(error):  # a real lack of memory, and not Oxigraph's limit
+            raise
+        cause = "a string, an IRI or a comment is longer than the limit of 16 MiB"
+        raise InputError(name, cause) from error

@@ -1,5 +1,6 @@
 """The contexts of a JSON-LD document. Remote ones come from local copies or not at all."""
 
+import graphlib
 import json
 from collections.abc import Mapping
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Any
 
 from ontotrans.errors import InputError
 from ontotrans.files.encoding import decode, line_and_column
+from ontotrans.files.limits import MAX_NESTING
 from ontotrans.files.reading import read_input
 from ontotrans.ontology.rdf.json_scan import Node, load_json, scan
 from ontotrans.ontology.rdf.splice import Splice
@@ -32,7 +34,7 @@ class Contexts:
         self._nodes = list(self.root.walk(skipping="@context"))
         for node in self._nodes:
             if node.key == "@context":
-                context = self._inline(json.loads(text[node.start : node.end]), 0)
+                context = self._inline(load_json(text[node.start : node.end], name), 0)
                 self._inlined.append((node, json.dumps(context)))
         self._check_absent_are_not_needed()
 
@@ -57,25 +59,47 @@ class Contexts:
     def prefixes(self) -> dict[str, str]:
         return {term: self.meaning(term) for term in self.terms}
 
-    def _inline(self, context: object, depth: int) -> list[object]:
+    def _inline(self, context: object, depth: int, levels: int = 0) -> list[object]:
+        """`depth` counts remote contexts, `levels` the term definitions that lead to this one."""
         if depth > _DEEPEST_CHAIN:
             raise InputError(self._name, "its JSON-LD contexts include each other without end")
         if isinstance(context, list):
-            return [part for entry in context for part in self._inline(entry, depth)]
+            return [part for entry in context for part in self._inline(entry, depth, levels)]
         if isinstance(context, str):
-            return self._inline(self._local_copy(context), depth + 1)
+            return self._inline(self._local_copy(context), depth + 1, levels)
         if not isinstance(context, dict):
             return [context]
-        imported = self._inline(context["@import"], depth + 1) if "@import" in context else []
+        imported = self._inline(context.get("@import", []), depth + 1, levels)
         own = {key: value for key, value in context.items() if key != "@import"}
+        # Oxigraph recurses from a term into those that define it, and would overflow the stack.
+        levels += self._longest_chain(own)
+        if levels > MAX_NESTING:
+            cause = f"its JSON-LD terms are nested deeper than the limit of {MAX_NESTING} levels"
+            raise InputError(self._name, cause)
         for term, definition in own.items():
             if isinstance(definition, dict) and "@context" in definition:
-                own[term] = definition | {"@context": self._inline(definition["@context"], depth)}
+                scoped = self._inline(definition["@context"], depth, levels)
+                own[term] = definition | {"@context": scoped}
             if not term.startswith("@"):
                 self.terms[term] = (
                     definition if isinstance(definition, dict) else {"@id": definition}
                 )
         return [*imported, own]
+
+    def _longest_chain(self, context: dict[str, object]) -> int:
+        order: graphlib.TopologicalSorter[str] = graphlib.TopologicalSorter()
+        for term, definition in context.items():
+            order.add(term, *filter(context.__contains__, _names_in(term, definition)))
+        try:
+            order.prepare()
+        except graphlib.CycleError as error:
+            cause = f'the JSON-LD term "{error.args[1][0]}" is defined by means of itself'
+            raise InputError(self._name, cause) from error
+        length = 0
+        while ready := order.get_ready():
+            order.done(*ready)
+            length += 1
+        return length
 
     def _local_copy(self, url: str) -> object:
         if url not in self._copies:
@@ -107,3 +131,13 @@ class Contexts:
             "@list",
         }
         return key in self.terms or key.startswith("@") or bool(is_map_key)
+
+
+def _names_in(term: str, definition: object) -> set[str]:
+    """The other terms that a definition may use: whole, or as the prefix of a compact IRI."""
+    entries = definition if isinstance(definition, dict) else {"@id": definition}
+    values = [term, *(entries.get(key) for key in ("@id", "@type", "@reverse"))]
+    names = {value for value in values if isinstance(value, str) and not value.startswith("@")}
+    parts = (name.partition(":") for name in names)
+    prefixes = {prefix for prefix, _, rest in parts if not rest.startswith("//")}
+    return set() if term.startswith("@") else (names | prefixes) - {term}

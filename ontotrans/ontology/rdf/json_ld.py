@@ -213,17 +213,22 @@ class _Writer:
             is_set = "@set" in self._contexts.containers(key)
             value = f"[{joined}]" if len(values) > 1 or beside.kind == "[" or is_set else joined
             self._append(beside, f"{json.dumps(key)}: {value}")
-        elif existing.kind == "n":  # null
-            self._splice.replace(
-                (existing.start, existing.end), f"[{joined}]" if values[1:] else joined
-            )
+        elif existing.kind == "n" or existing in self._gone:  # "n" is null
+            self._overwrite(existing, f"[{joined}]" if values[1:] else joined)
         elif existing.kind != "[":
             self._splice.insert(existing.start, "[")
             self._splice.insert(existing.end, f", {joined}]")
+        elif existing.children and existing.children[-1] in self._gone:
+            self._overwrite(existing.children[-1], joined)
         elif existing.children:
             self._append(existing.children[-1], joined)
         else:
             self._splice.insert(existing.start + 1, joined)
+
+    def _overwrite(self, value: Node, text: str) -> None:
+        """New values take the place of one that was to go, which keeps the commas right."""
+        self._gone.discard(value)
+        self._splice.replace((value.start, value.end), text)
 
     def _append(self, after: Node, entry: str) -> None:
         splice, start = self._splice, after.entry[0]

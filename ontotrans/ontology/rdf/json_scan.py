@@ -6,9 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ontotrans.errors import InputError
+from ontotrans.files.encoding import line_and_column
+from ontotrans.files.limits import MAX_NESTING, check_nesting
 from ontotrans.ontology.rdf.splice import Span
 
-_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[{}\[\],]|[^\s:,{}\[\]"]+')
+_STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"?'
+_TOKEN = re.compile(rf'{_STRING}|[{{}}\[\],]|[^\s:,{{}}\[\]"]+')
+_NEXT_BRACKET = re.compile(rf'(?:[^"{{}}\[\]]+|{_STRING}){{0,1000}}(?:([{{\[])|([}}\]]))?')
 
 
 @dataclass(eq=False, slots=True)
@@ -41,13 +45,21 @@ class Node:
 
 
 def load_json(text: str, name: str) -> object:
+    _check_depth(text, name)
     try:
-        return json.loads(text)
+        return json.loads(text, parse_int=float)  # `int` refuses thousands of digits
     except json.JSONDecodeError as error:
         cause = f"JSON syntax error: {error.msg}"
         raise InputError(name, cause, error.lineno, error.colno) from error
-    except RecursionError as error:
-        raise InputError(name, "the JSON is nested too deeply") from error
+
+
+def _check_depth(text: str, name: str) -> None:
+    depth = 0
+    for match in _NEXT_BRACKET.finditer(text):
+        if match.lastindex == 2:
+            depth -= 1
+        elif match.lastindex and (depth := depth + 1) > MAX_NESTING:
+            check_nesting(depth, name, line_and_column(text, match.start(1))[0])
 
 
 def scan(text: str) -> Node:

@@ -137,7 +137,10 @@ class _Axioms:
         if iri is None or ":" in iri.partition("/")[0].partition("#")[0]:
             return iri
         base = self.root.get(XML_BASE, "")
-        return base.partition("#")[0] + iri if iri.startswith("#") else urljoin(base, iri)
+        try:
+            return base.partition("#")[0] + iri if iri.startswith("#") else urljoin(base, iri)
+        except ValueError as error:
+            raise self._error(element, f"{iri!r} and the base {base!r} make no IRI") from error
 
     def _error(self, element: Element, cause: str) -> Exception:
         tag = xml_scan.Tags(self._text, self.root, self._name)[element]

@@ -61,6 +61,10 @@ class Turtle:
             # Published files do have IRIs with a stray character, and other tools read them.
             if not re.search("IRI (code point|percent)", error.cause):
                 raise
+        # Read leniently, such an IRI would swallow the statements up to the next `>`.
+        if (offset := turtle_scan.unclosed_iri_at(text)) is not None:
+            cause = "Turtle syntax error: this IRI has no closing >"
+            raise InputError(self._name, cause, *line_and_column(text, offset))
         self._is_lenient = True
         return self._graph(text)
 
@@ -240,7 +244,9 @@ class _Writer:
             splice.delete(verb.predicate)
             for semicolon in verb.semicolons:
                 splice.delete((semicolon, semicolon + 1))
-        own = (verb for verb in statement.verbs.values() if not verb.is_nested)
-        if statement.subject and emptied.issuperset(own):
+        verbs = statement.verbs.values()
+        if emptied.issuperset(verbs) and not statement.subject:  # `[] .` is no statement
+            splice.delete((statement.start, statement.end))
+        elif statement.subject and emptied.issuperset(x for x in verbs if not x.is_nested):
             splice.delete(statement.subject)
             splice.delete((statement.end - 1, statement.end))

@@ -36,7 +36,7 @@ _NEXT_STRING = re.compile(
 )
 _NEXT_BRACKET = re.compile(
     rf"""(?:[^"'<>\#\\\[\](){{|]+|{_IRI}|{_STRING}|{_COMMENT}|\\.){{0,1000}}
-    (?:(?P<open>{_OPEN})|(?P<close>{_CLOSE}))?""",
+    (?:(?P<open>{_OPEN})|(?P<close>{_CLOSE})|(?P<unclosed>(?!{_IRI})<))?""",
     _FLAGS,
 )
 # How many tokens follow the directives that end without a full stop.
@@ -90,6 +90,12 @@ def too_deep_at(text: str, limit: int) -> int | None:
         elif match.lastgroup == "open" and (depth := depth + 1) > limit:
             return match.start("open")
     return None
+
+
+def unclosed_iri_at(text: str) -> int | None:
+    """The offset of a `<` after which the line ends, or another begins, before any `>`."""
+    found = (match for match in _NEXT_BRACKET.finditer(text) if match.lastgroup == "unclosed")
+    return next((match.start("unclosed") for match in found), None)
 
 
 def strings(text: str) -> Iterator[tuple[int, int, int]]:

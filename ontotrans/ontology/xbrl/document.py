@@ -16,8 +16,6 @@ from ontotrans.ontology.xbrl.layout import Layout
 from ontotrans.ontology.xbrl.relationships import End, Relationship, read_relationships
 from ontotrans.ontology.xbrl.writing import NewLabel, Prohibition
 
-_MISSING_FILES_SHOWN = 3
-
 
 def _place(label: Label) -> Place:
     assert isinstance(label.place, Place)
@@ -82,10 +80,7 @@ class XbrlDocument:
                     yield found
 
     def _notices(self, orphans: int) -> Iterable[str]:
-        if missing := [self._store.display(at) for at in self._extension.discovery.missing]:
-            shown = ", ".join(missing[:_MISSING_FILES_SHOWN])
-            more = ", ..." if len(missing) > _MISSING_FILES_SHOWN else ""
-            yield f"{len(missing)} file(s) that the taxonomy refers to are not here: {shown}{more}"
+        yield from self._extension.unread_notices()
         if orphans:
             yield f"{orphans} label(s) of an earlier run are left out: their concepts are gone"
 

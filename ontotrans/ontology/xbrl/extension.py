@@ -2,15 +2,18 @@
 
 import posixpath
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from ontotrans.errors import InputError, OutputError
 from ontotrans.files.writing import with_language
+from ontotrans.ontology.destination import check_no_link
 from ontotrans.ontology.xbrl.discovery import Discovery
 from ontotrans.ontology.xbrl.layout import Layout
 from ontotrans.ontology.xbrl.names import LINKBASE, SCHEMA
 from ontotrans.ontology.xbrl.stamp import Stamp, read_stamp
+
+_FILES_SHOWN = 3
 
 
 class Extension:
@@ -27,7 +30,7 @@ class Extension:
             self.starts = list(dict.fromkeys(at for file in given for at in self._originals(file)))
         if not any(map(self.discovery.kind, self.starts)):
             cause = "the files that it extends are missing" if ours else "it holds no XBRL files"
-            raise InputError(layout.name, cause)
+            raise InputError(layout.name, "; ".join([cause, *self.unread_notices()]))
         entry_points = self._entry_points(is_recorded=self.starts[0] not in given, ours=ours)
         self._folder = layout.folder or posixpath.dirname([*entry_points[0], *self.starts][0])
         reached = self.discovery.reach(self.starts)
@@ -46,20 +49,37 @@ class Extension:
         ]
         self.originals = [at for at in reached if at not in self.earlier_linkbases]
 
+    def unread_notices(self) -> Iterator[str]:
+        outside = list(self._store.outside)
+        if missing := [at for at in self.discovery.missing if at not in self._store.outside]:
+            some = self._some(missing)
+            yield f"{len(missing)} file(s) that the taxonomy refers to are not here: {some}"
+        if outside:
+            yield (
+                f"{len(outside)} file(s) lie outside the taxonomy's folder and were not read: "
+                f"{self._some(outside)}. Give the folder that holds them all, or work in it"
+            )
+
+    def _some(self, locations: list[str]) -> str:
+        shown = ", ".join(map(self._store.display, locations[:_FILES_SHOWN]))
+        return shown + (", ..." if len(locations) > _FILES_SHOWN else "")
+
     def stamp_for(self, location: str, source: str) -> Stamp:
         return Stamp(self._language, self._store.href(source, location))
 
     def check_replaceable(self, location: str, source: str | None = None) -> None:
-        if self._store.read(location) is None:
-            return
         name = self._store.display(location)
+        if not self._store.archive_name and location != self._layout.named_output:
+            check_no_link(Path(name))
+        if not self._store.exists(location):
+            return
         if not self._is_ours(location):
             raise OutputError(
                 f"{name}: exists, and ontotrans did not write it for '{self._language}'; "
                 "XBRL files are never overwritten, so choose another output"
             )
         other = self._recorded_source(location)
-        if source not in (None, other) and self._store.read(other) is not None:
+        if source not in (None, other) and self._store.exists(other):
             raise OutputError(
                 f"{name}: holds the labels for {self._store.display(other)}; choose another output"
             )
@@ -91,9 +111,9 @@ class Extension:
         return found or [[schema] for schema in self.discovery.entry_schemas(self.starts)] or [[]]
 
     def _name_entries(self, entry_points: list[list[str]]) -> dict[str, list[str]]:
-        if self._layout.file_name:
+        if self._layout.named_output:
             originals = list(dict.fromkeys(at for entry in entry_points for at in entry))
-            return {posixpath.join(self._folder, self._layout.file_name): originals}
+            return {self._layout.named_output: originals}
         merged: dict[str, list[str]] = {}
         for entry in entry_points:
             merged.setdefault([*entry, *self.starts][0], entry)
@@ -102,7 +122,7 @@ class Extension:
 
     def _name_linkbases(self, files: list[str]) -> dict[str, str]:
         if self._layout.is_lone_linkbase:
-            return {self.starts[0]: posixpath.join(self._folder, self._layout.file_name or "")}
+            return {self.starts[0]: self._layout.named_output or ""}
         return self._locations(
             files,
             lambda stem, at: (

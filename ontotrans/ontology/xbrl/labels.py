@@ -141,7 +141,8 @@ class TaxonomyReader:
                 subject = subject or self._store.pointer(end).rpartition("#")[2]
             while subject in self._taken:
                 location, part = posixpath.split(location)
-                subject = f"{part}/{subject}"
+                # With no folder left to tell them apart, one file has the id many times.
+                subject = f"{part or len(self._taken)}/{subject}"
             self._taken.add(subject)
             self._subjects[end] = subject
         return self._subjects[end]

@@ -5,13 +5,16 @@ from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 
-from ontotrans.errors import InputError
 from ontotrans.files.xml import Element
 from ontotrans.ontology.xbrl.names import ARCROLE, HREF, LINKBASE, ROLE, TYPE, XLINK
 from ontotrans.ontology.xbrl.store import Store
 
 # An element, or the pointer to one in a file that is missing.
 End = Element | str
+
+# An arc joins all the elements that share its two names, so a small link could make billions of
+# relationships. A real one has fewer than it has elements.
+_MOST_RELATIONSHIPS_PER_CHILD = 20
 
 _LABEL, _FROM, _TO = (f"{{{XLINK}}}{name}" for name in ("label", "from", "to"))
 
@@ -75,12 +78,17 @@ def _read_link(store: Store, link: Element, arcs: list[Element]) -> Iterator[Rel
             ends[child.get(_LABEL)].append(pointer if found is None else found)
         elif child.get(TYPE) == "resource":
             ends[child.get(_LABEL)].append(child)
+    count = sum(len(ends[arc.get(_FROM)]) * len(ends[arc.get(_TO)]) for arc in arcs)
+    if count > _MOST_RELATIONSHIPS_PER_CHILD * len(link):
+        cause = (
+            f"this link's arcs make {count:,} relationships, past the limit of "
+            f"{_MOST_RELATIONSHIPS_PER_CHILD} for each of its elements"
+        )
+        raise store.error_at(link, cause)
     for arc in arcs:
         try:
             order, priority = float(arc.get("order", "1")), int(arc.get("priority", "0"))
         except ValueError as error:
-            cause = "an arc's order or priority is not a number"
-            name = store.display(store.location(arc))
-            raise InputError(name, cause, arc.sourceline) from error  # type: ignore[arg-type]
+            raise store.error_at(arc, "an arc's order or priority is not a number") from error
         for origin, target in itertools.product(ends[arc.get(_FROM)], ends[arc.get(_TO)]):
             yield Relationship(origin, target, arc, link, order, priority)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ontotrans.errors import InputError
 
 FORMAT_VERSION = 1
-_STAMP = re.compile(rb'<\?ontotrans format="(\d+)" language="([^"]*)" source="([^"]*)"\?>')
+_STAMP = re.compile(rb'<\?ontotrans format="(\d{1,9})" language="([^"]*)" source="([^"]*)"\?>')
 
 
 @dataclass(frozen=True)
@@ -23,4 +23,4 @@ def read_stamp(data: bytes | None, name: str) -> Stamp | None:
     match = _STAMP.search(data or b"", 0, 4096)
     if match and int(match[1]) > FORMAT_VERSION:
         raise InputError(name, "a newer ontotrans wrote this file; upgrade to update it")
-    return Stamp(match[2].decode(), match[3].decode()) if match else None
+    return Stamp(*(x.decode(errors="replace") for x in match.group(2, 3))) if match else None

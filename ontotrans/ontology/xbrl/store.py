@@ -13,7 +13,9 @@ from urllib.parse import quote, unquote, urljoin
 
 from ontotrans.errors import InputError
 from ontotrans.files.encoding import decode
+from ontotrans.files.reading import read_stored
 from ontotrans.files.xml import XML_BASE, Element, lineage, parse_xml
+from ontotrans.ontology.xbrl.confinement import Confinement
 
 
 def location_of(path: Path) -> str:
@@ -30,13 +32,17 @@ class Store:
     archive_name: str | None = None  # if set, `contents` is all there is
     # From a package's catalog: URL prefixes and the folders that stand for them.
     rewrites: dict[str, str] = field(default_factory=dict)
+    confinement: Confinement = field(default_factory=Confinement)
+    outside: dict[str, None] = field(default_factory=dict)  # asked for, there, and not read
     _roots: dict[str, Element | None] = field(default_factory=dict)
     _locations: dict[Element, str] = field(default_factory=dict)
     _ids: dict[str, dict[str, Element]] = field(default_factory=dict)
 
     def with_files(self, files: Mapping[str, bytes]) -> "Store":
         """The store as it will be once the files are written."""
-        store = Store({**self.contents, **files}, self.archive_name, self.rewrites)
+        store = Store(
+            {**self.contents, **files}, self.archive_name, self.rewrites, self.confinement
+        )
         store._roots = {at: root for at, root in self._roots.items() if at not in files}
         store._locations = dict(self._locations)
         return store
@@ -49,14 +55,18 @@ class Store:
         path = Path(location)
         return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
-    def read(self, location: str) -> bytes | None:
+    def exists(self, location: str) -> bool:
         if location in self.contents or self.archive_name or is_url(location):
+            return location in self.contents
+        return os.path.isfile(location)  # noqa: PTH113 (`Path` raises for a name that is too long)
+
+    def read(self, location: str) -> bytes | None:
+        if location in self.contents or not self.exists(location):
             return self.contents.get(location)
-        try:
-            return Path(location).read_bytes() if Path(location).is_file() else None
-        except OSError as error:
-            cause = f"cannot be read: {error.strerror}"
-            raise InputError(self.display(location), cause) from error
+        if not self.confinement.allows(location):
+            self.outside[location] = None
+            return None
+        return read_stored(Path(location))
 
     def root(self, location: str) -> Element | None:
         if location not in self._roots:
@@ -70,13 +80,19 @@ class Store:
     def location(self, element: Element) -> str:
         return self._locations[element.getroottree().getroot()]
 
+    def error_at(self, element: Element, cause: str) -> InputError:
+        return InputError(self.display(self.location(element)), cause, element.sourceline)  # type: ignore[arg-type]
+
     def resolve(self, element: Element, href: str) -> str:
         """Where an href written on `element` points, with its fragment."""
         path, hash_sign, fragment = href.strip().partition("#")
         location = self.location(element)
         bases = [base for ancestor in lineage(element) if (base := ancestor.get(XML_BASE))]
         for step in [*reversed(bases), path]:
-            location = _join(location, step)
+            try:
+                location = _join(location, step)
+            except ValueError as error:
+                raise self.error_at(element, f"{step!r} is no valid address") from error
         if is_url(location):
             prefixes = [prefix for prefix in self.rewrites if location.startswith(prefix)]
             if prefix := max(prefixes, key=len, default=""):
@@ -109,7 +125,7 @@ class Store:
             return None
         if location not in self._ids:
             self._ids[location] = {e.get("id", ""): e for e in root.iterfind(".//*[@id]")}
-        pointer = re.match(r"element\(([^/)]*)((?:/[1-9]\d*)*)\)", fragment)
+        pointer = re.match(r"element\(([^/)]*)((?:/[1-9][0-9]{0,9})*)\)", fragment)
         if not pointer:
             return self._ids[location].get(fragment)
         steps = [int(step) for step in pointer[2].split("/")[1:]]
