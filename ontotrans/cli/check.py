@@ -9,12 +9,10 @@ from typing import TYPE_CHECKING
 
 from ontotrans.checking.findings import CHECKS, Finding
 from ontotrans.cli.options import add_language_options, add_term_file_option
-from ontotrans.cli.reading_options import add_reading_options
+from ontotrans.cli.reading_options import add_reading_options, reading_from
 from ontotrans.cli.reporting import print_json, print_summary
 from ontotrans.errors import InputError, OntotransError
 from ontotrans.files.reading import STANDARD_STREAM, read_input
-from ontotrans.ontology.document import Reading
-from ontotrans.ontology.properties import PropertyChoice
 
 if TYPE_CHECKING:
     from ontotrans.checking.accepted import Accepted
@@ -58,7 +56,7 @@ def run(options: argparse.Namespace) -> int:
     from ontotrans.review.oddities import oddities
     from ontotrans.terms.loading import describe_conflicts, load_terms
 
-    reading = _reading(options)
+    reading = reading_from(options)
     review = parse_review_file(read_input(options.review)) if options.review else None
     languages = reading.source_language, reading.target_language
     checks = _chosen_checks(options, reading.target_language)
@@ -140,18 +138,6 @@ def _accepted(options: argparse.Namespace) -> "Accepted":
     if not path.exists() and path != STANDARD_STREAM:
         raise InputError(path, "no such file; --accept-all writes it")
     return read_accepted(path)
-
-
-def _reading(options: argparse.Namespace) -> Reading:
-    from ontotrans.languages.tags import normalise_pair
-
-    return Reading(
-        *normalise_pair(options.source, options.target),
-        properties=PropertyChoice(options.definitions, tuple(options.property)),
-        parent_properties=tuple(options.parent_property),
-        column=options.column,
-        contexts={url: Path(copy) for url, copy in options.context},
-    )
 
 
 def _line(found: Finding) -> str:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ontotrans.cli.bars import progress_bars
 from ontotrans.cli.options import add_translation_options, run_options_from
-from ontotrans.cli.reading_options import add_reading_options
+from ontotrans.cli.reading_options import add_reading_options, reading_from
 from ontotrans.cli.reporting import print_json, print_summary
 from ontotrans.errors import InputError, OntotransError
 
@@ -44,29 +44,26 @@ def run(options: argparse.Namespace) -> None:
     from ontotrans.jobs.assembly import assemble
     from ontotrans.jobs.explaining import explain_in_file, explain_text
     from ontotrans.jobs.plan import Scope
-    from ontotrans.languages.tags import normalise_pair
-    from ontotrans.ontology.document import Reading
-    from ontotrans.ontology.properties import PropertyChoice
 
     if options.review and not options.input:
         raise OntotransError("--review needs --in, the file that it belongs to")
     if options.review and not options.review.is_file():
         raise InputError(options.review, "no such file")
-    pair = normalise_pair(options.source, options.target)
+    reading = reading_from(options)
     with progress_bars(options.quiet) as progress:
-        how = run_options_from(options), options.device, not options.no_cache, progress
-        pipeline, notices = assemble(*pair, *how)
+        pipeline, notices = assemble(
+            reading.source_language,
+            reading.target_language,
+            run_options_from(options),
+            options.device,
+            not options.no_cache,
+            progress,
+        )
         if options.input:
-            reading = Reading(
-                *pair,
-                PropertyChoice(options.definitions, tuple(options.property)),
-                tuple(options.parent_property),
-                options.column,
-                {url: Path(copy) for url, copy in options.context},
-            )
             scope = Scope(options.retranslate, options.include_deprecated)
-            place = options.input, reading, scope, options.review
-            found = explain_in_file(pipeline, options.label, *place)
+            found = explain_in_file(
+                pipeline, options.label, options.input, reading, scope, options.review
+            )
         else:
             found = explain_text(pipeline, options.label)
     notices = (*notices, *pipeline.notices)

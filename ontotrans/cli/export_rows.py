@@ -5,9 +5,8 @@ from dataclasses import asdict
 from pathlib import Path
 
 from ontotrans import __version__
-from ontotrans.cli.options import add_summary_options
+from ontotrans.cli.options import add_summary_options, add_target_option
 from ontotrans.cli.reporting import print_json, print_summary
-from ontotrans.cli.serving import add_target_option
 
 NAME = "export"
 HELP = "write a review file as XLIFF or xlsx for translators, or its approved rows as TMX"

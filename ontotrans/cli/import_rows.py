@@ -4,9 +4,8 @@ import argparse
 from dataclasses import asdict
 from pathlib import Path
 
-from ontotrans.cli.options import add_summary_options
+from ontotrans.cli.options import add_summary_options, add_target_option
 from ontotrans.cli.reporting import print_json, print_summary
-from ontotrans.cli.serving import add_target_option
 
 NAME = "import"
 HELP = "take a translator's XLIFF or xlsx into a review file"

@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
+from ontotrans.cli.numbers import whole_number
 from ontotrans.errors import OutputError
 
 TOKENISED_NOTICE = "the text is tokenised already, so its tokens and case are taken as they are"
@@ -16,7 +17,13 @@ def add_text_options(parser: argparse.ArgumentParser, language: str) -> None:
         default=language,
         help=f"which labels, and which side of a parallel corpus; default: {language}",
     )
-    add("--order", type=_order, default=5, metavar="N", help="the longest n-grams; default: 5")
+    add(
+        "--order",
+        type=whole_number(1),
+        default=5,
+        metavar="N",
+        help="the longest n-grams; default: 5",
+    )
     add("--tokenised", action="store_true", help="split at spaces only, and keep the case")
 
 
@@ -27,9 +34,3 @@ def check_output(output: Path, inputs: Sequence[Path]) -> None:
     if any(same_file(output, file) for file in corpus_files(inputs)):
         raise OutputError(f"{output}: this is one of the inputs")
     check_writable(output)
-
-
-def _order(text: str) -> int:
-    if not (text.isdecimal() and int(text) >= 1):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of at least 1")
-    return int(text)

@@ -1,11 +1,11 @@
-"""The options that the translating commands share."""
+"""The options that several commands share."""
 
 import argparse
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ontotrans.jobs.run_options import ENGINES, RunOptions
+from ontotrans.jobs.run_options import ENGINES, WAYS_FOR_TERMS, RunOptions
 from ontotrans.progress import Progress
 
 if TYPE_CHECKING:
@@ -15,6 +15,11 @@ if TYPE_CHECKING:
 def add_language_options(group: argparse._ActionsContainer) -> None:
     group.add_argument("--from", dest="source", default="en", metavar="LANG", help="default: en")
     group.add_argument("--to", dest="target", default="de", metavar="LANG", help="default: de")
+
+
+def add_target_option(parser: argparse.ArgumentParser) -> None:
+    text = "in a file with several languages; default: the most common"
+    parser.add_argument("--to", dest="target", metavar="LANG", help=text)
 
 
 def add_term_file_option(group: argparse._ActionsContainer, flag: str, help_text: str) -> None:
@@ -28,6 +33,18 @@ def add_term_file_option(group: argparse._ActionsContainer, flag: str, help_text
     )
 
 
+def add_model_options(group: argparse._ActionsContainer) -> None:
+    add = group.add_argument
+    add("--model", metavar="NAME_OR_DIR", help="a T5 or Marian model")
+    add("--phrase-model", type=Path, metavar="DIR", help="from `train phrase` or Moses")
+
+
+def add_finance_and_device_options(group: argparse._ActionsContainer) -> None:
+    add = group.add_argument
+    add("--no-finance", action="store_true", help="without the built-in finance model and terms")
+    add("--device", choices=["auto", "cpu", "cuda"], default="auto", help="default: auto")
+
+
 def add_translation_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("translation options")
     add_language_options(group)
@@ -38,20 +55,14 @@ def add_translation_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--adapt", action="store_true", help="first train the model on the approved labels"
     )
-    group.add_argument("--model", metavar="NAME_OR_DIR", help="a T5 or Marian model")
-    group.add_argument(
-        "--phrase-model", type=Path, metavar="DIR", help="from `train phrase` or Moses"
-    )
+    add_model_options(group)
     group.add_argument(
         "--terms",
-        choices=["annotated", "constrained"],
+        choices=WAYS_FOR_TERMS,
         default="annotated",
         help="how a neural model gets glossary terms; default: annotated",
     )
-    group.add_argument(
-        "--no-finance", action="store_true", help="without the built-in finance model and terms"
-    )
-    group.add_argument("--device", choices=["auto", "cpu", "cuda"], default="auto")
+    add_finance_and_device_options(group)
     group.add_argument("--no-cache", action="store_true", help="do not reuse or save translations")
     add_summary_options(parser)
 

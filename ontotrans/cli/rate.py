@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from ontotrans.cli.numbers import whole_number
 from ontotrans.cli.serving import add_page_options, name_or_login, serve
 from ontotrans.errors import OntotransError, OutputError
 from ontotrans.files.compression import plain_name
@@ -16,7 +17,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("systems", nargs="+", metavar="[NAME=]FILE.tsv", help="a review file for each system")
     add("-o", "--output", type=Path, default=Path("ratings.tsv"), help="default: ratings.tsv")
     add("--rater", metavar="NAME", help="default: your login name")
-    add("--sample", type=_positive, metavar="N", help="only N labels, the same for every rater")
+    add(
+        "--sample",
+        type=whole_number(1),
+        metavar="N",
+        help="only N labels, the same for every rater",
+    )
     add("--model-labelled", action="store_true", help="the rater is a model, not a person")
     add_page_options(parser)
 
@@ -33,7 +39,7 @@ def run(options: argparse.Namespace) -> None:
     labelled_by = MODEL if options.model_labelled else PERSON
     session = RatingSession(campaign, options.output, rater, labelled_by)
     what = f"{len(campaign.tasks)} translation(s), rated by {rater} into {options.output}."
-    serve(session.calls, options, campaign.notices, what)
+    serve(session.calls, options.port, not options.no_browser, campaign.notices, what)
 
 
 def _systems(arguments: list[str]) -> dict[str, Path]:
@@ -45,9 +51,3 @@ def _systems(arguments: list[str]) -> dict[str, Path]:
             raise OntotransError(f"two systems are called '{name}'; name them as NAME=FILE.tsv")
         systems[name] = Path(file)
     return systems
-
-
-def _positive(argument: str) -> int:
-    if not argument.isdecimal() or int(argument) < 1:
-        raise argparse.ArgumentTypeError(f"expected a number above 0, got {argument!r}")
-    return int(argument)

@@ -1,6 +1,10 @@
 """The options that say which labels of an ontology to read."""
 
 import argparse
+from pathlib import Path
+
+from ontotrans.ontology.document import Reading
+from ontotrans.ontology.properties import PropertyChoice
 
 
 def add_reading_options(group: argparse._ActionsContainer) -> None:
@@ -23,6 +27,18 @@ def add_reading_options(group: argparse._ActionsContainer) -> None:
         type=_context_copy,
         metavar="URL=FILE",
         help="a local copy of a remote JSON-LD context; repeatable",
+    )
+
+
+def reading_from(options: argparse.Namespace) -> Reading:
+    from ontotrans.languages.tags import normalise_pair
+
+    return Reading(
+        *normalise_pair(options.source, options.target),
+        properties=PropertyChoice(options.definitions, tuple(options.property)),
+        parent_properties=tuple(options.parent_property),
+        column=options.column,
+        contexts={url: Path(copy) for url, copy in options.context},
     )
 
 

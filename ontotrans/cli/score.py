@@ -1,14 +1,13 @@
 """`ontotrans score`."""
 
 import argparse
-import json
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ontotrans.cli.options import add_language_options, add_term_file_option
-from ontotrans.cli.reporting import print_summary
+from ontotrans.cli.reporting import print_json, print_summary
 from ontotrans.errors import OntotransError
 
 if TYPE_CHECKING:
@@ -61,7 +60,7 @@ def run(options: argparse.Namespace) -> None:
     scores = score(hypotheses.texts, corpus, glossary, other.texts if other else None)
     if options.json:
         by_name = {s.name: {k: v for k, v in asdict(s).items() if k != "name"} for s in scores}
-        print(json.dumps({"segments": len(hypotheses.texts), "scores": by_name}))
+        print_json({"segments": len(hypotheses.texts), "scores": by_name}, stdout_is_taken=False)
     else:
         print("\n".join(_table(scores, len(hypotheses.texts))))
 

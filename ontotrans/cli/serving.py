@@ -8,6 +8,7 @@ import threading
 import webbrowser
 from collections.abc import Iterable
 
+from ontotrans.cli.options import add_target_option
 from ontotrans.cli.reporting import print_summary
 from ontotrans.page.messages import Calls
 
@@ -19,24 +20,19 @@ def add_page_options(parser: argparse.ArgumentParser) -> None:
     add("--no-browser", action="store_true", help="only print the page's address")
 
 
-def add_target_option(parser: argparse.ArgumentParser) -> None:
-    text = "in a file with several languages; default: the most common"
-    parser.add_argument("--to", dest="target", metavar="LANG", help=text)
-
-
 def name_or_login(name: str | None) -> str:
     with contextlib.suppress(KeyError, OSError):  # a container's user may have no name
         return " ".join((name or "").split()) or getpass.getuser()
     return "anonymous"
 
 
-def serve(calls: Calls, options: argparse.Namespace, notices: Iterable[str], what: str) -> None:
+def serve(calls: Calls, port: int, open_browser: bool, notices: Iterable[str], what: str) -> None:
     from ontotrans.page.server import PageServer
 
-    server = PageServer(calls, options.port)
+    server = PageServer(calls, port)
     print_summary(notices, [f"{what} Open this address, and press Ctrl-C here when you are done."])
     print(server.url, flush=True)
-    if not options.no_browser:
+    if open_browser:
         # A text browser would not return until it is closed.
         threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
     with contextlib.suppress(KeyboardInterrupt):

@@ -1,14 +1,18 @@
 """`ontotrans train neural`."""
 
 import argparse
-import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ontotrans.cli.bars import progress_bars
-from ontotrans.cli.options import add_summary_options, add_term_file_option
+from ontotrans.cli.numbers import number, whole_number
+from ontotrans.cli.options import (
+    add_finance_and_device_options,
+    add_summary_options,
+    add_term_file_option,
+)
 from ontotrans.cli.reporting import print_json, print_summary
 from ontotrans.cli.training_options import add_training_data_options
 from ontotrans.training.neural.schedule import Schedule
@@ -22,10 +26,10 @@ HELP = "fine-tune a neural model, by default the shipped one"
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_training_data_options(parser, dev_help="pairs that choose the best step, and stop early")
-    add = parser.add_argument
-    add("--model", metavar="NAME_OR_DIR", help="the T5 or Marian model to start from")
-    add("--no-finance", action="store_true", help="without the built-in finance model and terms")
-    add("--device", choices=["auto", "cpu", "cuda"], default="auto")
+    parser.add_argument(
+        "--model", metavar="NAME_OR_DIR", help="the T5 or Marian model to start from"
+    )
+    add_finance_and_device_options(parser)
 
     terms = parser.add_argument_group("annotation")
     add_term_file_option(terms, "--terms", "terms to annotate, besides the built-in ones")
@@ -35,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     terms.add_argument(
         "--annotated-share",
-        type=_number(float, 0, 1),
+        type=number(0, 1),
         default=0.5,
         metavar="SHARE",
         help="of the pairs, how many are added again with terms; default: 0.5",
@@ -44,13 +48,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     schedule, usual = parser.add_argument_group("schedule"), Schedule()
     for name, kind, help_text in (
-        ("epochs", _number(float, 0.001), "passes over the data"),
-        ("steps", _number(int, 1), "in place of --epochs"),
-        ("learning_rate", _number(float, 1e-9, 1), "relative to the size of the weights"),
-        ("batch_tokens", _number(int, 1), "a step takes two batches in each process"),
-        ("check_every", _number(int, 1), "steps between checkpoints"),
-        ("patience", _number(int, 1), "checkpoints without a better dev loss before it stops"),
-        ("seed", _number(int, 0), "the same seed gives the same model"),
+        ("epochs", number(0.001), "passes over the data"),
+        ("steps", whole_number(1), "in place of --epochs"),
+        ("learning_rate", number(1e-9, 1), "relative to the size of the weights"),
+        ("batch_tokens", whole_number(1), "a step takes two batches in each process"),
+        ("check_every", whole_number(1), "steps between checkpoints"),
+        ("patience", whole_number(1), "checkpoints without a better dev loss before it stops"),
+        ("seed", whole_number(0), "the same seed gives the same model"),
     ):
         default = getattr(usual, name)
         help_text += f"; default: {default}" if default else ""
@@ -85,17 +89,6 @@ def run(options: argparse.Namespace) -> None:
         print_json(asdict(summary), stdout_is_taken=False)
     elif summary:
         print_summary(summary.notices, () if options.quiet else _lines(summary, options.output))
-
-
-def _number(kind: type, least: float, most: float = math.inf) -> Callable[[str], float]:
-    def number(text: str) -> float:
-        value: float = kind(text)
-        if not least <= value <= most or math.isinf(value):
-            limit = f"between {least:g} and {most:g}" if most < math.inf else f"at least {least:g}"
-            raise argparse.ArgumentTypeError(f"must be {limit}")
-        return value
-
-    return number
 
 
 def _lines(summary: "NeuralSummary", output: Path) -> Iterator[str]:

@@ -4,10 +4,11 @@ import contextlib
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ontotrans.errors import OntotransError, OutputError
+from ontotrans.errors import InputError, OntotransError, OutputError
 from ontotrans.files.compression import compress_for, plain_name
-from ontotrans.files.reading import STANDARD_STREAM
+from ontotrans.files.reading import STANDARD_STREAM, read_stored
 from ontotrans.files.writing import check_writable, same_file, write_files
+from ontotrans.jobs.own_runs import record_run
 from ontotrans.jobs.placement import place, place_approved
 from ontotrans.jobs.plan import Plan, Scope, make_plan
 from ontotrans.jobs.results import Summary
@@ -20,7 +21,7 @@ from ontotrans.ontology.destination import Destination
 from ontotrans.ontology.document import Document, Label, Reading
 from ontotrans.ontology.opening import open_document
 from ontotrans.review.babelon import ReviewFile, read_review_file
-from ontotrans.review.details import Details, details_path, read_details
+from ontotrans.review.details import Details, check_details_writable, details_path, read_details
 from ontotrans.review.locking import locked
 from ontotrans.translation.pipeline import Pipeline
 from ontotrans.translation.proposals import Proposal
@@ -63,8 +64,8 @@ class OntologyJob:
         return None if is_stream else path
 
     def _review_bytes(self) -> bytes:
-        with contextlib.suppress(OSError):  # reading it as a review file says what is wrong
-            return self._kept_review.read_bytes() if self._kept_review else b""
+        with contextlib.suppress(InputError):  # reading it as a review file says what is wrong
+            return read_stored(self._kept_review) if self._kept_review else b""
         return b""
 
     def _plan(self, document: Document) -> Plan:
@@ -102,6 +103,7 @@ class OntologyJob:
                 run = {self.reading.target_language: self.options.stored(self.review.parent)}
                 details = Details(update.details, {**plan.record.details.runs, **run})
                 beside[details_path(self.review)] = details.render()
+                record_run(self.review, self.options)
         write_files(files | beside)
         written = sorted(files, key=lambda path: path != document.output)
         return summarise(plan, outcome, counts, written, document.ontology.notices)
@@ -116,3 +118,5 @@ class OntologyJob:
             if output == self.review or any(same_file(self.review, f) for f in (self.path, output)):
                 raise OutputError(f"{self.review}: the review file needs a name of its own")
             check_writable(self.review)
+        if kept := self._kept_review:
+            check_details_writable(kept)

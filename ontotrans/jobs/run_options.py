@@ -1,12 +1,20 @@
 """The options of a run, as far as a later step needs them to translate in the same way."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any
 
+from ontotrans.errors import OntotransError
+
 ENGINES = ("hybrid", "neural", "phrase")
+WAYS_FOR_TERMS = ("annotated", "constrained")
+
+_TERM_FILES = ("glossary", "lexicon", "memory")
+# Without what no file system takes, or a terminal would obey.
+_NAME = re.compile(r"[^\x00-\x1f\x7f-\x9f\ud800-\udfff]+")
 
 
 @dataclass(frozen=True)
@@ -42,17 +50,42 @@ class RunOptions:
 
 
 def restored_options(stored: Mapping[str, Any], folder: Path) -> RunOptions:
-    def path(name: object) -> Path:
-        return Path(os.path.relpath(folder.resolve() / str(name)))
+    """It looks at none of the files that `stored` names, which may be anyone's choice."""
+    base = folder.resolve()
+
+    def path(name: str) -> Path:
+        try:
+            return Path(os.path.relpath(base / name))
+        except ValueError:  # another drive
+            return base / name
 
     options = {f.name: stored[f.name] for f in fields(RunOptions) if f.name in stored}
-    for name in ("glossary", "lexicon", "memory"):
-        options[name] = tuple(map(path, options.get(name) or ()))
+    for name, value in options.items():
+        _check(name, value)
+    for name in _TERM_FILES:
+        options[name] = tuple(dict.fromkeys(map(path, options.get(name, ()))))
     if options.get("phrase_model"):
         options["phrase_model"] = path(options["phrase_model"])
     if str(options.get("model")).startswith("./"):
-        options["model"] = str(path(options["model"][2:]).resolve())
+        options["model"] = os.path.normpath(base / options["model"][2:])
     return RunOptions(**options)
+
+
+def _check(option: str, value: object) -> None:
+    if option in _TERM_FILES:
+        expected, fits = "a list of files", isinstance(value, list) and all(map(_is_name, value))
+    elif option in ("model", "phrase_model"):
+        expected, fits = "a name or null", value is None or _is_name(value)
+    elif choices := {"engine": ENGINES, "terms": WAYS_FOR_TERMS}.get(option):
+        expected, fits = " or ".join(choices), value in choices
+    else:
+        expected, fits = "true or false", isinstance(value, bool)
+    if not fits:
+        raise OntotransError(f'"{option}" must be {expected}')
+
+
+def _is_name(value: object) -> bool:
+    return isinstance(value, str) and _NAME.fullmatch(value) is not None
 
 
 def _relative(path: Path, folder: Path) -> str:

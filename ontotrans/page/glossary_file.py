@@ -9,7 +9,7 @@ from ontotrans.files.encoding import decode
 from ontotrans.files.writing import check_writable
 from ontotrans.jobs.taught_terms import term_key
 from ontotrans.review.language_pair import LanguagePair
-from ontotrans.tables.delimited import quote, read_delimited
+from ontotrans.tables.delimited import read_delimited
 from ontotrans.tables.header import find_header, language_column
 from ontotrans.tables.table import Row
 from ontotrans.terms.loading import load_pairs
@@ -77,7 +77,7 @@ def _with_entry(
     else:
         cells = {source_column: source, target_column: target}
         values = [cells.get(column, "") for column in range(len(header.cells))]
-        record = text.separator.join(quote(v, text.separator) if text.quoted else v for v in values)
+        record = text.separator.join(map(text.cell_text, values))
         newline = "\r\n" if "\r\n" in decoded.text else "\n"
         new = decoded.text + ("" if decoded.text[-1] in "\r\n" else newline) + record + newline
     try:

@@ -10,6 +10,8 @@ from ontotrans.review.babelon import ReviewRow, plain
 from ontotrans.review.details import RowDetails
 
 VIEWS = ("open", "flagged", "changed", "held", "approved", "unused", "all")
+# What may stand before a colon in a search. The first is for words without one.
+_FIELDS = ("", "in", "id", "from", "flag")
 
 # For a row with no confidence of its own. They only order the rows, and measure nothing.
 _FLAGGED, _UNKNOWN_MAKER = 0.2, 0.5
@@ -58,9 +60,6 @@ def entry_for(id_: str, row: ReviewRow, details: RowDetails) -> Entry:
     }
     text = "\0".join(fields[name] for name in _FIELDS).casefold()
     return Entry(id_, row, frozenset(view for view in VIEWS if belongs[view]), doubt, text)
-
-
-_FIELDS = ("", "in", "id", "from", "flag")
 
 
 def _confidence(row: ReviewRow) -> float:

@@ -6,11 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from ontotrans.errors import InputError
-from ontotrans.jobs.run_options import RunOptions, restored_options
+from ontotrans.jobs.run_options import RunOptions
 from ontotrans.jobs.taught_terms import with_taught_terms
 from ontotrans.languages import language_for
 from ontotrans.page.listing import Entry, entry_for
 from ontotrans.page.marks import Terms
+from ontotrans.page.options import Overrides, page_options
 from ontotrans.review.babelon import Key, ReviewRow
 from ontotrans.review.details import (
     Details,
@@ -29,25 +30,22 @@ _SIBLINGS_PER_SIDE = 4
 
 
 class Workspace:
-    """`chosen` are the options that the user gave, which win over those of the run."""
-
-    def __init__(self, path: Path, target: str | None, chosen: dict[str, object]) -> None:
+    def __init__(self, path: Path, target: str | None, overrides: Overrides) -> None:
         self.store = ReviewStore(path)
         self.pair = choose_pair(self.store.file, str(path), target)
         self.own_glossary = own_glossary_path(path, self.pair.target)
         self.details = Details()
         self.options = RunOptions()
         self.entries: dict[str, Entry] = {}
-        self._chosen = chosen
-        self._missing: list[Path] = []
+        self._overrides = overrides
+        self._left_out: list[str] = []
         self._families: dict[tuple[object, ...], list[str]] = {}
         self._seen: dict[str, object] = {}
         self.refresh()
 
     @property
     def notices(self) -> list[str]:
-        missing = [f"{path}: the run used this file, and it is not here" for path in self._missing]
-        return [*self.pair.notices, *self.details.notices, *missing]
+        return [*self.pair.notices, *self.details.notices, *self._left_out]
 
     @property
     def version(self) -> str:
@@ -108,21 +106,7 @@ class Workspace:
     def _read_options(self) -> None:
         runs = {language.lower(): run for language, run in self.details.runs.items()}
         stored = runs.get(self.pair.target.lower(), {})
-        options = restored_options(stored, self.store.path.parent)
-        if self._chosen.keys() & {"engine", "model", "phrase_model"}:
-            options = replace(
-                options,
-                engine=RunOptions.engine,
-                model=None,
-                phrase_model=None,
-                terms=RunOptions.terms,
-            )
-        self._missing = [path for path in options.term_files if not path.is_file()]
-        files = {
-            name: tuple(path for path in getattr(options, name) if path not in self._missing)
-            for name in ("glossary", "lexicon", "memory")
-        }
-        self.options = replace(options, **(files | self._chosen))  # type: ignore[arg-type]
+        self.options, self._left_out = page_options(self.store.path, stored, self._overrides)
 
     def _read_terms(self) -> Terms:
         pair = self.pair.source, self.pair.target

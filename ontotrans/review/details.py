@@ -1,15 +1,19 @@
 """The file beside a review file: hierarchy, other candidates and each run's options.
 
-It holds no decision, so a lost or damaged one is replaced by the next run.
+It holds no decision, so a lost or damaged one is replaced by the next run. It may have come from
+someone else, and is checked like any other input.
 """
 
 import json
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from ontotrans.errors import InputError, OutputError
 from ontotrans.files.compression import plain_name
+from ontotrans.files.reading import read_stored
 from ontotrans.review.babelon import Key, ReviewRow
 
 FORMAT, VERSION = "ontotrans-review-details", 1
@@ -71,37 +75,65 @@ def render_rows(rows: Mapping[Key, RowDetails]) -> bytes:
 
 def _lines(records: Iterable[object]) -> bytes:
     encode = json.JSONEncoder(ensure_ascii=False).encode
-    return "".join(encode(record) + "\n" for record in records).encode()
+    # A file's name may have a lone surrogate, and its escape in Python is the one in JSON.
+    return "".join(encode(record) + "\n" for record in records).encode(errors="backslashreplace")
 
 
 def details_path(review: Path) -> Path:
     return review.with_name(f"{plain_name(review.name).stem}.details.jsonl")
 
 
+def check_details_writable(review: Path) -> None:
+    """Through a link that came with the review file, they could replace any file of the user's."""
+    path = details_path(review)
+    if path.is_symlink() or (path.exists() and not path.is_file()):
+        raise OutputError(f"{path}: cannot be written: it is a link, or no plain file; delete it")
+
+
 def own_glossary_path(review: Path, language: str) -> Path:
     """Where reviewers' terms go when the run has no glossary that can take them."""
-    return review.with_name(f"{plain_name(review.name).stem}.glossary.{language.lower()}.tsv")
+    path = review.with_name(f"{plain_name(review.name).stem}.glossary.{language.lower()}.tsv")
+    if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(review.parent)):
+        raise InputError(path, "it is a link out of its folder; name that file with --glossary")
+    return path
 
 
 def read_details(review: Path) -> Details:
     path = details_path(review)
+    if path.is_symlink():
+        return Details(notices=(f"{path}: ignored, it is a link",))
     if not path.is_file():
         return Details()
     try:
-        first, *lines = path.read_bytes().splitlines()
+        first, *lines = read_stored(path).splitlines()
         head = json.loads(first)
         if (head["format"], head["version"]) != (FORMAT, VERSION):
             return Details(notices=(f"{path}: ignored, it is from another version of ontotrans",))
         records = json.loads(b"[" + b",".join(line for line in lines if line.strip()) + b"]")
-        runs = {language: dict(options) for language, options in head["runs"].items()}
+        runs = {language: _run(options) for language, options in head["runs"].items()}
         return Details(dict(map(_entry, records)), runs)
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+    except InputError as error:
+        return Details(notices=(f"{path}: ignored, {error.cause}",))
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return Details(notices=(f"{path}: ignored, it is damaged; it holds no decisions",))
+
+
+def _run(options: Mapping[str, object]) -> Mapping[str, object]:
+    """Another language's run is written again as it is, so it must not nest."""
+    for value in options.values():
+        items = value if isinstance(value, list) else [value]
+        if any(isinstance(item, list | dict) for item in items):
+            raise TypeError("an option is a value or a list of values")
+    return options
 
 
 def _entry(record: Mapping[str, Any]) -> tuple[Key, RowDetails]:
     def texts(name: str) -> tuple[str, ...]:
-        return tuple(map(str, record.get(name, ())))
+        found = record.get(name, [])
+        if not isinstance(found, list):
+            raise TypeError(f"{name} is a list")
+        "".join(found).encode()  # raises unless all of it is text that can be written
+        return tuple(found)
 
     subject, predicate, source, language = texts("key")
     details = RowDetails(texts("path"), texts("proposed"), texts("alternatives"), texts("written"))

@@ -26,7 +26,8 @@ def in_scratch_folder(tmp_path, monkeypatch, write):
 @pytest.fixture
 def run(capsys, tiny_t5):
     def run(line):
-        model = [] if line.startswith("score") else ["--model", str(tiny_t5)]
+        # The built-in terms would outvote the tiny model.
+        model = [] if line.startswith("score") else ["--model", str(tiny_t5), "--no-finance"]
         capsys.readouterr()
         return main([*line.split(), *model]), *capsys.readouterr()
 
@@ -65,7 +66,7 @@ def test_json_gives_the_summary_and_in_place_changes_the_input(run):
 
 
 def test_standard_input_goes_to_standard_output(tiny_t5):
-    command = [*COMMAND, "translate-ontology", "-", "--json", "--model", tiny_t5]
+    command = [*COMMAND, "translate-ontology", "-", "--json", "--no-finance", "--model", tiny_t5]
     result = subprocess.run(command, input=ONTOLOGY.encode(), capture_output=True, check=True)
     assert added_lines(ONTOLOGY, result.stdout.decode()) == ['ex:a rdfs:label "Kasse"@de .\n']
     assert json.loads(result.stderr)["translated"] == 1

@@ -4,6 +4,7 @@ import threading
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from ontotrans.page.options import Overrides
 from ontotrans.page.review_session import ReviewSession
 from ontotrans.page.server import PageServer
 from ontotrans.page.workspace import Workspace
@@ -60,4 +61,4 @@ def serve():
 
 @pytest.fixture
 def serve_review(serve):
-    return lambda path: serve(ReviewSession(Workspace(path, None, {}), "tester").calls)
+    return lambda path: serve(ReviewSession(Workspace(path, None, Overrides()), "tester").calls)

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from ontotrans.page.messages import Message
+from ontotrans.page.options import Overrides
 from ontotrans.page.review_session import ReviewSession
 from ontotrans.page.workspace import Workspace
 from ontotrans.review.store import ConflictError
@@ -27,7 +28,7 @@ ENTRY = {"source": "provision", "target": "Rückstellung"}
 
 class Client:
     def __init__(self, path, **options):
-        self.calls = ReviewSession(Workspace(path, None, options), "tester").calls
+        self.calls = ReviewSession(Workspace(path, None, Overrides(**options)), "tester").calls
 
     def __call__(self, name, **fields):
         return self.calls[name](Message(fields))
@@ -167,6 +168,7 @@ def test_a_row_that_was_decided_since_the_preview_stops_the_entry(translate, rev
     [
         ("g.tsv", "en\tde\nloan\tKredit", "en\tde\nloan\tKredit\nprovision\tRückstellung\n"),
         ("g.csv", "Deutsch;by;English\r\n", "Deutsch;by;English\r\nRückstellung;;provision\r\n"),
+        ("g.csv", "'en','de'\n'a','b'\n", "'en','de'\n'a','b'\n'provision','Rückstellung'\n"),
         ("g.csv", 'en,de,by\n"Provision",Regel,x\n', 'en,de,by\n"Provision",Rückstellung,x\n'),
     ],
 )
