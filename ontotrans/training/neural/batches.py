@@ -20,10 +20,10 @@ class Encoded:
 
 @dataclass(frozen=True)
 class Batch:
-    source: torch.Tensor
+    source: torch.Tensor  # (examples, source tokens), as are the next two
     source_mask: torch.Tensor
     factors: torch.Tensor
-    target: torch.Tensor
+    target: torch.Tensor  # (examples, target tokens)
 
 
 def batched(examples: Sequence[Encoded], tokens: int, seed: int) -> list[list[Encoded]]:

@@ -13,6 +13,7 @@ from ontotrans.terms.spans import overlaps
 
 COMMON_WORDS = 500
 _MOST_TERMS = 3
+_TRIES_FOR_A_DISGUISE = 50
 # A model that knows a term's translation anyway never learns that the annotation binds. So this
 # share of the annotated terms gets the source words of another one.
 _DISGUISED_SHARE = 0.15
@@ -113,6 +114,6 @@ def with_some_terms(
 
 def _disguise(words: str, disguises: Sequence[str], chance: random.Random) -> str:
     """Other words that end alike, so that a plural stays a plural."""
-    tries = (chance.choice(disguises) for _ in range(50))
+    tries = (chance.choice(disguises) for _ in range(_TRIES_FOR_A_DISGUISE))
     other = next((other for other in tries if other[-1] == words[-1]), words)
     return (other[0].upper() if words[0].isupper() else other[0].lower()) + other[1:]

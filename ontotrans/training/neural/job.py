@@ -135,17 +135,12 @@ class NeuralJob:
             self.is_approximate,
         )
 
+        def as_the_engine_gets_it(label: str) -> str:
+            plain = language.plain_wording(plain_punctuation(label))
+            return normal_case(plain, language, lambda _: None)
+
         def prepared(its: Pairs) -> list[Example]:
-            # The engine gets every label in sentence case.
-            cased = [
-                (
-                    normal_case(
-                        language.plain_wording(plain_punctuation(text)), language, lambda _: None
-                    ),
-                    capitalised(other),
-                )
-                for text, other in its
-            ]
+            cased = [(as_the_engine_gets_it(text), capitalised(other)) for text, other in its]
             share, seed = self.annotated_share, self.schedule.seed
             return with_annotated_copies(cased, annotator, share, _HINT_SHARE, seed)
 

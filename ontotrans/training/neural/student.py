@@ -58,10 +58,11 @@ class Student(torch.nn.Module):  # type: ignore[misc]
             use_cache=False,
         )
         is_token = batch.target != IGNORED
-        hidden = decoded.last_hidden_state[is_token]
+        hidden = decoded.last_hidden_state[is_token]  # (target tokens, width)
         if config.model_type == "t5" and getattr(config, "scale_decoder_outputs", True):
             hidden = hidden * config.d_model**-0.5
         head = self.old_head[: self._trained_outputs] if self.training else self.old_head
+        # (target tokens, new and old outputs), in the order of `place`
         logits = torch.cat([hidden @ self._rows()[1].T, hidden @ head.T], dim=1).float()
         if config.model_type == "marian":
             logits = logits + self.bias[: logits.shape[1]]

@@ -14,7 +14,7 @@ from torch import distributed
 from ontotrans.engines.neural.device import has_bfloat16
 from ontotrans.errors import ModelError
 
-_M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
+_M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4  # from glibc's malloc.h
 
 
 @dataclass(frozen=True)
