@@ -1,7 +1,12 @@
-"""Write a set of files so that each is either whole or as it was."""
+"""Write a set of files so that each is either whole or as it was.
+
+While a run writes into a folder, it holds a lock on an empty file there, its claim, and names its
+temporary files after that. So the next run can tell a killed run's files from a living one's.
+"""
 
 import contextlib
 import os
+import re
 import secrets
 import shutil
 import signal
@@ -9,10 +14,13 @@ import sys
 import threading
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import BinaryIO
 
 from ontotrans.errors import OutputError
 from ontotrans.files.compression import plain_name
 from ontotrans.files.reading import STANDARD_STREAM
+
+_TEMPORARY = re.compile(r"(?P<claim>\.ontotrans-[0-9a-f]{12})(?P<number>-\d+)?\.tmp")
 
 
 def with_language(path: Path, language: str) -> Path:
@@ -43,34 +51,22 @@ def check_writable(path: Path) -> None:
         if _is_stream(path):
             return
         folder = next(parent for parent in path.resolve().parents if parent.exists())
-        probe = _temporary_name(folder / path.name)
-        probe.touch()
-        probe.unlink()
+        _clear_leftovers(folder)
+        with _claimed(folder):
+            pass
 
 
 def write_files(contents: Mapping[Path, bytes]) -> None:
-    """Write every file under a temporary name first, then rename them all."""
-    staged: dict[Path, Path] = {}
+    """Write every file under a temporary name first, then rename them all, in their order."""
     new_folders: list[Path] = []
     try:
-        for path, data in contents.items():
-            with _reported(path):
-                if _is_stream(path) or _holds(path, data):
-                    continue
-                target = path.resolve()  # write through a link, not over it
-                new_folders[:0] = [parent for parent in target.parents if not parent.exists()]
-                target.parent.mkdir(parents=True, exist_ok=True)
-                staged[target] = _temporary_name(target)
-                _write_whole(staged[target], data)
-                if target.exists():
-                    shutil.copymode(target, staged[target])
-        with _uninterrupted():
-            for target, temporary in staged.items():
-                with _reported(target):
-                    temporary.replace(target)
+        with contextlib.ExitStack() as stack:
+            staged = _staged(contents, stack, new_folders)
+            with _uninterrupted():
+                for target, temporary in staged.items():
+                    with _reported(target):
+                        temporary.replace(target)
     except BaseException:
-        for temporary in staged.values():
-            temporary.unlink(missing_ok=True)
         for folder in new_folders:
             with contextlib.suppress(OSError):
                 folder.rmdir()
@@ -78,6 +74,81 @@ def write_files(contents: Mapping[Path, bytes]) -> None:
     for path, data in contents.items():
         if _is_stream(path):
             _write_stream(path, data)
+
+
+def _staged(
+    contents: Mapping[Path, bytes], stack: contextlib.ExitStack, new_folders: list[Path]
+) -> dict[Path, Path]:
+    """The temporary file for each target that changes. They last as long as `stack`."""
+    staged: dict[Path, Path] = {}
+    cleared: set[Path] = set()
+    claims: dict[Path, Path] = {}
+    for number, (path, data) in enumerate(contents.items()):
+        with _reported(path):
+            if _is_stream(path):
+                continue
+            target = path.resolve()  # write through a link, not over it
+            if (folder := target.parent) not in cleared:
+                _clear_leftovers(folder)
+                cleared.add(folder)
+            if _holds(path, data):
+                continue
+            if folder not in claims:
+                new_folders[:0] = [parent for parent in target.parents if not parent.exists()]
+                folder.mkdir(parents=True, exist_ok=True)
+                claims[folder] = stack.enter_context(_claimed(folder))
+            staged[target] = temporary = folder / f"{claims[folder].stem}-{number}.tmp"
+            stack.callback(temporary.unlink, missing_ok=True)
+            _write_whole(temporary, data)
+            if target.exists():
+                shutil.copymode(target, temporary)
+    return staged
+
+
+@contextlib.contextmanager
+def _claimed(folder: Path) -> Iterator[Path]:
+    while True:
+        claim = folder / f".ontotrans-{secrets.token_hex(6)}.tmp"
+        try:
+            with claim.open("xb") as file:
+                with contextlib.suppress(OSError):  # where nobody can lock, nobody clears
+                    _lock(file, wait=True)
+                if claim.exists():  # another run may have cleared it before it was locked
+                    yield claim
+                    return
+        finally:
+            with contextlib.suppress(OSError):
+                claim.unlink()
+
+
+def _clear_leftovers(folder: Path) -> None:
+    """Remove the claims that no run holds, and then the files that have no claim."""
+    with contextlib.suppress(OSError), os.scandir(folder) as entries:
+        files = (entry.name for entry in entries if entry.is_file(follow_symlinks=False))
+        found = filter(None, map(_TEMPORARY.fullmatch, files))
+        for name in sorted(found, key=lambda name: bool(name["number"])):
+            claim = folder / f"{name['claim']}.tmp"
+            with contextlib.suppress(OSError):
+                if not name["number"]:
+                    _remove_unless_held(claim)
+                elif not claim.exists():
+                    (folder / name[0]).unlink()
+
+
+def _remove_unless_held(claim: Path) -> None:
+    if sys.platform == "win32":
+        claim.unlink()  # which fails while a run has it open
+    else:
+        with claim.open("r+b") as file:
+            _lock(file, wait=False)
+            claim.unlink()
+
+
+def _lock(file: BinaryIO, wait: bool) -> None:
+    if sys.platform != "win32":
+        import fcntl
+
+        fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
 
 
 def _holds(path: Path, data: bytes) -> bool:
@@ -102,10 +173,6 @@ def _write_whole(path: Path, data: bytes) -> None:
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
-
-
-def _temporary_name(path: Path) -> Path:
-    return path.with_name(f".ontotrans-{secrets.token_hex(6)}.tmp")
 
 
 @contextlib.contextmanager

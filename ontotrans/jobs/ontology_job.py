@@ -94,18 +94,19 @@ class OntologyJob:
 
     def _write(self, document: Document, plan: Plan, outcome: Outcome) -> Summary:
         files = document.render(outcome.actual.changes)
-        beside, counts = {}, {}
+        beside, review, counts = {}, {}, {}
         if self.review:
             update = updated_review(plan, outcome, self.reading)
-            files[self.review] = compress_for(self.review, update.file.render())
+            review[self.review] = compress_for(self.review, update.file.render())
             counts = update.counts
             if self._kept_review:
                 run = {self.reading.target_language: self.options.stored(self.review.parent)}
                 details = Details(update.details, {**plan.record.details.runs, **run})
                 beside[details_path(self.review)] = details.render()
                 record_run(self.review, self.options)
-        write_files(files | beside)
-        written = sorted(files, key=lambda path: path != document.output)
+        # Each file tells which texts in the next are ours, so a kill between two loses nothing.
+        write_files(beside | review | files)
+        written = sorted(files | review, key=lambda path: path != document.output)
         return summarise(plan, outcome, counts, written, document.ontology.notices)
 
     def _check_outputs(self, output: Path) -> None:

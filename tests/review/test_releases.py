@@ -289,6 +289,28 @@ def test_the_details_have_hierarchy_candidates_and_portable_options(tmp_path, wr
     assert (tax["path"], tax["alternatives"]) == (["Debt"], ["Abgabe"])
 
 
+@pytest.mark.parametrize("renames", [1, 2])
+def test_a_run_that_is_killed_between_two_files_loses_no_row(project, monkeypatch, renames):
+    project.release('"Tax"', '"Income tax"')
+    project.add('ex:new rdfs:label "Loan" .')
+    script = {"Cash": "Geld", "Income tax": "Ertragsteuer", "Loan": "Darlehen", "Debt": "Schuld"}
+    replace, done = Path.replace, []
+
+    def replace_or_die(temporary, target):
+        if len(done) == renames:
+            raise SystemExit
+        done.append(replace(temporary, target).name)
+
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(Path, "replace", replace_or_die)
+        project.run(script, retranslate=True)
+    assert done == ["review.details.jsonl", "review.tsv"][:renames]
+    assert project.run(script, retranslate=True) == sorted(script.values())
+    assert states(project.review) == {x: (text, "CANDIDATE") for x, text in script.items()}
+    details = read_details(project.review)
+    assert sorted(its.proposed[-1] for its in details.rows.values()) == sorted(script.values())
+
+
 def test_files_of_format_1_still_open(tmp_path):
     shutil.copytree(STORED, tmp_path, dirs_exist_ok=True)
     project = Project(tmp_path, True)
