@@ -52,6 +52,18 @@ def test_every_decision_has_a_key_and_can_be_undone(tmp_path, write, serve_revie
     assert review.read_bytes() == before
 
 
+def test_a_confidence_is_shown_with_its_reasons_until_the_text_changes(review, serve_review, visit):
+    comment = "[ontotrans: why: the model is unsure; why: the engines disagree]"
+    edit(review, "Tax", translation_confidence="0.07", comment=comment)
+    page = visit(serve_review(review).url)
+    expect(page.locator(".row.current .origin")).to_contain_text("confidence 7%")
+    expect(page.locator(".reason")).to_have_text(["the model is unsure", "the engines disagree"])
+    correct(page, "Abgabe")
+    saved(page)
+    assert row(review, "Tax")["translation_confidence"] == ""
+    assert "why:" not in row(review, "Tax")["comment"]
+
+
 def test_a_long_list_is_paged_searched_and_accepted_in_bulk(review, serve_review, visit):
     make(review, {f"{'Even' if n % 2 == 0 else 'Odd'} {n}": "x" for n in range(1000)})
     page = visit(serve_review(review).url)

@@ -152,7 +152,7 @@ function panel(card) {
       keyButton("Glossary", "g"),
       keyButton("Comment", "c"),
     ),
-    section("Why this confidence", card.reasons.map((reason) => el("div", reason))),
+    section("Why this confidence", card.reasons.map((reason) => el("div.reason", reason))),
     section("Other candidates", card.candidates.map(candidate)),
     section("Terms", [...terms].map((entry) => el("div", entry))),
     section("Place", card.path.length ? [el("div", card.path.join(" › "))] : []),
