@@ -8,7 +8,6 @@ from pathlib import Path
 import ctranslate2
 import pytest
 
-import ontotrans
 from ontotrans.cli.main import main
 from tests.ontology.graphs import HEAD, added_lines
 
@@ -154,15 +153,3 @@ def test_score_takes_tables_several_references_and_a_second_system(run, write):
     assert (scores["exact"]["value"], scores["exact"]["comparison"]["score"]) == (1, 0)
     assert scores["term use"]["value"] == 50
     assert run(line)[1].splitlines()[1].split()[:3] == ["exact", "1", "0"]
-
-
-def test_the_public_names_are_these():
-    assert [getattr(ontotrans, name).__name__ for name in ontotrans.__all__] == [
-        "InputError",
-        "ModelError",
-        "OntotransError",
-        "OutputError",
-        "Summary",
-        "Translation",
-        "Translator",
-    ]

@@ -1,0 +1,81 @@
+"""What programs and scripts rely on is listed in interface.txt, one promise in each line."""
+
+import argparse
+import dataclasses
+import inspect
+from pathlib import Path
+
+import ontotrans
+from lexicon_builder.mining.entries import Entry
+from lexicon_builder.mining.lexicon import Lexicon, build_lexicon
+from lexicon_builder.mining.settings import Settings
+from ontotrans.cli.parser import build_parser
+
+PROMISED = Path(__file__).with_name("interface.txt").read_text("utf-8").splitlines()
+
+
+def test_nothing_that_was_promised_is_gone_or_changed():
+    gone = set(PROMISED) - set(interface())
+    assert not gone, "This breaks users' programs or scripts:\n" + "\n".join(sorted(gone))
+
+
+def test_all_that_is_public_is_promised():
+    new = [line for line in interface() if line not in PROMISED]
+    assert not new, "If this is to last, add it to interface.txt:\n" + "\n".join(new)
+
+
+def interface():
+    for name in ontotrans.__all__:
+        yield from described(f"ontotrans.{name}", getattr(ontotrans, name))
+    for thing in build_lexicon, Settings, Lexicon, Entry:
+        yield from described(f"{thing.__module__}.{thing.__name__}", thing)
+    yield from arguments(build_parser())
+
+
+def described(name, thing):
+    if inspect.isfunction(thing):
+        yield from parameters(name, thing)
+        return
+    yield f"class {name}({thing.__base__.__name__})"
+    if dataclasses.is_dataclass(thing):
+        yield from (f"{name}.{field.name}" for field in dataclasses.fields(thing))
+        return
+    for member, value in vars(thing).items():
+        if isinstance(value, property) and not member.startswith("_"):
+            yield f"{name}.{member}"
+        elif inspect.isfunction(value) and (member == "__init__" or not member.startswith("_")):
+            yield from parameters(f"{name}.{member}", value)
+
+
+def parameters(name, function):
+    yield f"def {name}"
+    own = (each for each in inspect.signature(function).parameters.values() if each.name != "self")
+    for number, each in enumerate(own, 1):
+        place = "keyword" if each.kind is each.KEYWORD_ONLY else number
+        yield f"{name}: {place} {each.replace(annotation=each.empty)}"
+
+
+def arguments(parser):
+    yield parser.prog
+    for action in parser._actions:
+        if isinstance(action, argparse._SubParsersAction):
+            for command in action.choices.values():
+                yield from arguments(command)
+        elif not isinstance(action, argparse._HelpAction):
+            yield from argument(parser, action)
+
+
+def argument(parser, action):
+    positional = [each for each in parser._actions if not each.option_strings]
+    words = [
+        {0: "", None: "VALUE", "?": "[VALUE]", "*": "[VALUE...]", "+": "VALUE..."}[action.nargs]
+    ]
+    if isinstance(action, argparse._AppendAction | argparse._ExtendAction):
+        words.append("repeatable")
+    if action.required and action.option_strings:
+        words.append("required")
+    if action.default not in (None, [], argparse.SUPPRESS) and action.nargs != 0:
+        words.append(f"default {action.default}")
+    for name in action.option_strings or [f"argument {positional.index(action) + 1}"]:
+        yield " ".join(filter(None, [parser.prog, name, *words]))
+        yield from (f"{parser.prog} {name} takes {choice}" for choice in action.choices or ())
