@@ -14,7 +14,7 @@ from ontotrans.ontology.destination import Destination
 from ontotrans.ontology.document import Document, Reading
 from ontotrans.ontology.label_list import LabelList
 from ontotrans.ontology.properties import OWL, RDF
-from ontotrans.ontology.rdf.blocks import blocks_of
+from ontotrans.ontology.rdf.blocks import Source
 from ontotrans.ontology.rdf.document import RdfDocument
 from ontotrans.ontology.rdf.json_ld import JsonLd
 from ontotrans.ontology.rdf.owl_xml import OwlXml
@@ -61,19 +61,20 @@ def _open(path: Path, reading: Reading, destination: Destination) -> Document:
     name = file.name
     decoded = decode(file.data, name)
     kind = _kind(file, decoded.text)
+    source = Source(file.data, decoded.encoding, decoded.byte_order_mark)
+    del decoded  # the text would stay in memory beside the bytes and the graph
     if kind == "table":
         return LabelList(file, reading, _output(path, destination, language, kind))
     syntax: Syntax
     if kind == "xml":
-        root = next(batches(blocks_of(decoded.text), name)).root
+        root = next(batches(source.blocks(), name)).root
         if root.tag in (LINKBASE, SCHEMA):
             return XbrlDocument(file_layout(path, file, root, destination, language), reading)
         syntax = _xml_syntax(root, name)
         del root
     else:
         syntax = JsonLd(name, reading.contexts) if kind == "json" else Turtle(name)
-    del file  # its bytes would stay in memory beside the text and the graph
-    return RdfDocument(name, decoded, syntax, reading, _output(path, destination, language, kind))
+    return RdfDocument(name, source, syntax, reading, _output(path, destination, language, kind))
 
 
 def _xml_syntax(root: Element, name: str) -> Syntax:

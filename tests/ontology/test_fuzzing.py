@@ -15,7 +15,7 @@ from ontotrans import InputError, OutputError
 from ontotrans.ontology.destination import Destination
 from ontotrans.ontology.document import Change, Reading
 from ontotrans.ontology.opening import open_document
-from ontotrans.ontology.rdf import blocks, xml_batches
+from ontotrans.ontology.rdf import blocks, turtle_batches, xml_batches
 from tests.ontology import taxonomies
 from tests.ontology.graphs import HEAD, PREFIXES, file_graph, rdf_xml
 
@@ -250,6 +250,7 @@ def small_blocks(monkeypatch):
     monkeypatch.setattr(blocks, "_BLOCK_LENGTH", 61)
     monkeypatch.setattr(xml_batches, "BATCH_LENGTH", 450)
     monkeypatch.setattr(xml_batches, "_HEADS_PER_BATCH", 1)
+    monkeypatch.setattr(turtle_batches, "BATCH_LENGTH", 100)
 
 
 @pytest.mark.parametrize("suffix", WRITERS)
@@ -259,6 +260,39 @@ def test_in_any_layout_the_output_is_the_input_graph_with_the_changes(write, suf
         path = write(f"in{seed}{suffix}", file_from(random.Random(seed), suffix))
         output = write("out" + suffix, *edited(path).values())
         assert isomorphic(read(output), with_edits(read(path))), path
+
+
+def labels_added(path):
+    document = open_document(path, Reading(), Destination())
+    labels = [x for x in document.ontology.labels if x.property != str(XL.prefLabel)]
+    return document.render([Change(x, f"{NEW}{n}") for n, x in enumerate(labels[::2])])
+
+
+@pytest.mark.parametrize("suffix", [".ttl", ".nt"])
+def test_turtle_in_batches_is_written_as_it_is_by_marks(write, monkeypatch, suffix):
+    files = {f"in{n}{suffix}": file_from(random.Random(n), suffix) for n in range(40 * ROUNDS)}
+    # Of mixed line ends, each batch would take its own first.
+    paths = [write(name, re.sub(r"\r\n?|\n", "\r\n", text)) for name, text in files.items()]
+    in_batches = list(map(labels_added, paths))
+    monkeypatch.setattr("ontotrans.ontology.rdf.turtle.paired_literals", lambda *_: None)
+    assert list(map(labels_added, paths)) == in_batches
+
+
+@pytest.mark.parametrize(
+    ("text", "before"),
+    [
+        ("12", "ex:a ex:size 12 ."),
+        ("true", "ex:a owl:deprecated true ."),
+        ("1.2", 'VERSION "1.2"'),
+        ("Cash", 'ex:a ex:says <<( ex:b rdfs:label "Cash" )>> .'),
+        ("Cash", r'ex:a ex:note "C\u0061sh", """Cash"""^^ex:code .'),
+    ],
+)
+def test_a_value_that_is_spelt_like_a_label_is_not_taken_for_it(write, text, before):
+    source = f'{HEAD}{before}\nex:b rdfs:label "{text}" .\nex:c ex:note "{text}" .\n'
+    [written] = labels_added(write("in.ttl", source)).values()
+    assert written.decode().splitlines()[-2].startswith("ex:b rdfs:label ")
+    assert written.decode().splitlines()[-2].endswith('0"@de .')
 
 
 def test_rdf_xml_in_batches_is_written_as_it_is_whole(write, monkeypatch):

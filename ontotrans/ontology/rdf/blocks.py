@@ -1,15 +1,41 @@
 """Text in blocks, so that a large file is never in memory twice."""
 
+import codecs
 import io
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import IO, AnyStr, cast
 
 _BLOCK_LENGTH = 1 << 16
 
 
+@dataclass(frozen=True)
+class Source:
+    """A file's text, kept as its bytes: one dash would make Python's string twice as large."""
+
+    data: bytes
+    encoding: str
+    byte_order_mark: bytes
+
+    def blocks(self) -> Iterator[str]:
+        return codecs.iterdecode(blocks_of(self.data, len(self.byte_order_mark)), self.encoding)
+
+    def text(self) -> str:
+        return str(memoryview(self.data)[len(self.byte_order_mark) :], self.encoding)
+
+
 def blocks_of(whole: AnyStr, start: int = 0, end: int | None = None) -> Iterator[AnyStr]:
     end = len(whole) if end is None else end
     return (whole[at : min(at + _BLOCK_LENGTH, end)] for at in range(start, end, _BLOCK_LENGTH))
+
+
+def extended(text: str, blocks: Iterator[str], wanted: int) -> str:
+    """The text with further blocks, until it has the length or they are used up."""
+    parts, length = [text], len(text)
+    while length < wanted and (block := next(blocks, None)) is not None:
+        parts.append(block)
+        length += len(block)
+    return "".join(parts)
 
 
 def edited(text: str, edits: Iterable[tuple[int, int, str]]) -> Iterator[str]:

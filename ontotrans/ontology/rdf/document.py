@@ -2,20 +2,21 @@
 
 import codecs
 import contextlib
-import gc
 import io
 import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 from ontotrans.errors import InputError, OutputError
 from ontotrans.files.compression import compress_for
-from ontotrans.files.encoding import DecodedText, decode
+from ontotrans.files.encoding import decode
+from ontotrans.ontology.collector import collection_paused
 from ontotrans.ontology.document import Change, Reading
-from ontotrans.ontology.rdf.blocks import blocks_of
-from ontotrans.ontology.rdf.labels import GraphReader, Stated
+from ontotrans.ontology.rdf.blocks import Source, blocks_of
+from ontotrans.ontology.rdf.labels import GraphReader, Linked
 from ontotrans.ontology.rdf.marks import NoPlaceError
 from ontotrans.ontology.rdf.proof import is_old_graph_with_edits
 from ontotrans.ontology.rdf.syntax import Addition, Edits, Syntax
@@ -24,29 +25,28 @@ from ontotrans.ontology.rdf.triples import Literal, Triple, is_blank
 
 class RdfDocument:
     def __init__(
-        self, name: str, source: DecodedText, syntax: Syntax, reading: Reading, output: Path
+        self, name: str, source: Source, syntax: Syntax, reading: Reading, output: Path
     ) -> None:
         self.output = output
         self._name = name
         self._source = source
         self._syntax = syntax
         self._reading = reading
-        with _collection_paused(), _long_tokens_explained(name):
-            self._graph = syntax.parse(source.text)
+        with collection_paused(), _long_tokens_explained(name):
+            self._graph = syntax.parse(source)
             reader = GraphReader(name, self._graph, reading)
             self.ontology = reader.ontology()
         self._concepts = reader.concepts
 
     def render(self, changes: Sequence[Change]) -> dict[Path, bytes]:
-        with _collection_paused(), _long_tokens_explained(self._name):
-            unchanged = blocks_of(self._source.text)
-            data = self._edited(self._edits(changes)) if changes else self._encoded(unchanged)
+        with collection_paused(), _long_tokens_explained(self._name):
+            data = self._edited(self._edits(changes)) if changes else self._source.data
         return {self.output: compress_for(self.output, data)}
 
     def _edited(self, edits: Edits) -> bytes:
         refusal = f"{self._name}: nothing was written, because the new labels"
         try:
-            data = self._encoded(self._syntax.splice(self._source.text, self._graph, edits))
+            data = self._encoded(self._syntax.splice(self._source, self._graph, edits))
             if is_old_graph_with_edits(self._graph.triples, edits, lambda: self._read_back(data)):
                 return data
         except NoPlaceError as error:
@@ -57,8 +57,7 @@ class RdfDocument:
 
     def _read_back(self, data: bytes) -> Iterator[Triple]:
         if self._source.encoding.lower() == "utf-8":
-            start = len(self._source.byte_order_mark)
-            return self._syntax.triples(codecs.iterdecode(blocks_of(data, start), "utf-8"))
+            return self._syntax.triples(replace(self._source, data=data).blocks())
         # An encoding that was guessed must be guessed again, with the new labels in the text.
         return self._syntax.triples(blocks_of(decode(data, "the result").text))
 
@@ -87,15 +86,16 @@ class RdfDocument:
         for change in changes:
             source, place = change.source, change.source.place
             if change.old is not None:
-                assert isinstance(change.old.place, Stated)
-                replacements[change.old.place.literal] = change.text
+                old = change.old.place
+                assert isinstance(old, Triple | Linked)
+                replacements[old.literal if isinstance(old, Linked) else old] = change.text
                 continue
             assert change.text is not None
             resource = None
-            if not isinstance(place, Stated):
+            if isinstance(place, Triple):
+                anchor = place
+            elif not isinstance(place, Linked):
                 anchor = self._concepts[source.subject]
-            elif place.link is None:
-                anchor = place.literal
             else:
                 anchor = place.link
                 taken = taken or {x for t in self._graph.triples for x in (t.subject, t.object)}
@@ -120,22 +120,10 @@ class RdfDocument:
     @cached_property
     def _unused_blank_name(self) -> str:
         """Looked for in the text, because the graph's blank nodes have lost their names."""
-        name = f"_:label-{self._reading.target_language}-"
-        while name[2:] in self._source.text:
+        name, text = f"_:label-{self._reading.target_language}-", self._source.text()
+        while name[2:] in text:
             name += "x"
         return name
-
-
-@contextlib.contextmanager
-def _collection_paused() -> Iterator[None]:
-    """Triples form no cycles, and the garbage collector would walk all of them again and again."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 @contextlib.contextmanager

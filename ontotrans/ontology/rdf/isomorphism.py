@@ -36,7 +36,8 @@ def are_isomorphic(first: Iterable[Triple], second: Iterable[Triple]) -> bool:
 
 
 def _split(triples: Iterable[Triple]) -> tuple[set[Triple], list[Triple]]:
-    ground, with_blanks = set(), {}
+    ground: set[Triple] = set()
+    with_blanks: dict[Triple, None] = {}
     for triple in triples:
         if is_blank(triple.subject) or is_blank(triple.object) or is_blank(triple.graph):
             with_blanks[triple] = None

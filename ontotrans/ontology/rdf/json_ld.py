@@ -15,7 +15,7 @@ import pyoxigraph as ox
 from ontotrans.errors import InputError
 from ontotrans.files.encoding import line_and_column
 from ontotrans.ontology.properties import SKOSXL
-from ontotrans.ontology.rdf.blocks import as_file
+from ontotrans.ontology.rdf.blocks import Source, as_file
 from ontotrans.ontology.rdf.json_contexts import Contexts
 from ontotrans.ontology.rdf.json_scan import Node
 from ontotrans.ontology.rdf.marks import MARK_PREDICATE, Marks, NoPlaceError
@@ -38,7 +38,10 @@ class JsonLd:
         self._name = name
         self._copies = context_copies
 
-    def parse(self, text: str) -> Graph:
+    def parse(self, source: Source) -> Graph:
+        return self._graph(source.text())
+
+    def _graph(self, text: str) -> Graph:
         contexts = Contexts(text, self._name, self._copies)
         try:
             triples = list(from_oxigraph(_parser(contexts.scratch_copy())))
@@ -49,12 +52,13 @@ class JsonLd:
         return Graph(triples, contexts.prefixes, tuple(dict.fromkeys(notices)))
 
     def triples(self, blocks: Iterable[str]) -> Iterator[Triple]:
-        return iter(self.parse("".join(blocks)).triples)
+        return iter(self._graph("".join(blocks)).triples)
 
     def escape_character(self, character: str) -> str:
         return json.dumps(character).strip('"')
 
-    def splice(self, text: str, graph: Graph, edits: Edits) -> Iterable[str]:
+    def splice(self, source: Source, graph: Graph, edits: Edits) -> Iterable[str]:
+        text = source.text()
         contexts = Contexts(text, self._name, self._copies)
         marks = _locate(text, contexts, graph, edits)
         writer = _Writer(Splice(text), contexts)

@@ -51,11 +51,11 @@ _NO_CONCEPTS = ("_:", RDF, RDFS, OWL, XSD)
 _DEPRECATED_TYPES = (OWL + "DeprecatedClass", OWL + "DeprecatedProperty")
 
 
-class Stated(NamedTuple):
-    """Where a label is in the graph."""
+class Linked(NamedTuple):
+    """The place of a SKOS-XL label. That of any other is its triple."""
 
+    link: Triple  # from the concept to the label's resource
     literal: Triple
-    link: Triple | None = None  # from the concept to its SKOS-XL label resource
 
 
 class _Ids(dict[str, str]):
@@ -144,7 +144,7 @@ class GraphReader:
                 value = stated.object
                 if isinstance(value, Literal) and not value.datatype:
                     text, language, _ = value
-                    place = Stated(stated, triple if stated is not triple else None)
+                    place = triple if stated is triple else Linked(triple, stated)
                     flags = not is_link, value in quoted
                     labels.append(Label(subject, predicate, text, language, place, *flags))
                 else:

@@ -18,6 +18,7 @@ from ontotrans.files.xml import (
 )
 from ontotrans.ontology.properties import KNOWN_PREFIXES, OWL, RDF, RDFS, SKOSXL
 from ontotrans.ontology.rdf import xml_scan
+from ontotrans.ontology.rdf.blocks import Source
 from ontotrans.ontology.rdf.marks import NoPlaceError
 from ontotrans.ontology.rdf.splice import Splice
 from ontotrans.ontology.rdf.syntax import Addition, Edits, Graph
@@ -41,8 +42,8 @@ class OwlXml:
     def __init__(self, name: str) -> None:
         self._name = name
 
-    def parse(self, text: str) -> Graph:
-        axioms = _Axioms(text, self._name)
+    def parse(self, source: Source) -> Graph:
+        axioms = _Axioms(source.text(), self._name)
         return Graph([triple for triple, _ in axioms], axioms.prefixes)
 
     def triples(self, blocks: Iterable[str]) -> Iterator[Triple]:
@@ -51,7 +52,8 @@ class OwlXml:
     def escape_character(self, character: str) -> str:
         return f"&#{ord(character)};"
 
-    def splice(self, text: str, graph: Graph, edits: Edits) -> Iterable[str]:
+    def splice(self, source: Source, graph: Graph, edits: Edits) -> Iterable[str]:
+        text = source.text()
         axioms = _Axioms(text, self._name)
         tags = xml_scan.Tags(text, axioms.root, self._name)
         places: dict[Triple, list[Element]] = defaultdict(list)

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator
 
 from ontotrans.ontology.rdf.isomorphism import are_isomorphic
-from ontotrans.ontology.rdf.syntax import Edits
+from ontotrans.ontology.rdf.syntax import Edits, Waiting
 from ontotrans.ontology.rdf.triples import Literal, Triple
 
 
@@ -12,35 +12,51 @@ def is_old_graph_with_edits(
     old: list[Triple], edits: Edits, read_new: Callable[[], Iterable[Triple]]
 ) -> bool:
     # Usually the old triples come in their order, and so their blank nodes have the same numbers.
-    if _is_interleaving(read_new(), _edited(old, edits), set(_added(edits))):
+    if _is_interleaving(iter(read_new()), old, edits):
         return True
-    return are_isomorphic(itertools.chain(_edited(old, edits), _added(edits)), read_new())
+    kept = filter(None, (_replaced(triple, edits) for triple in old))
+    added = (triple for addition in edits.additions for triple in addition.triples())
+    return are_isomorphic(itertools.chain(kept, added), read_new())
 
 
-def _edited(old: list[Triple], edits: Edits) -> Iterator[Triple]:
-    def replaced() -> Iterator[Triple]:
-        for triple in old:
-            if triple not in edits.replacements:
-                yield triple
-            elif (text := edits.replacements[triple]) is not None:
-                assert isinstance(triple.object, Literal)
-                yield triple._replace(object=triple.object._replace(text=text))
-
-    return replaced() if edits.replacements else iter(old)
+def _replaced(triple: Triple, edits: Edits) -> Triple | None:
+    if triple not in edits.replacements:
+        return triple
+    assert isinstance(triple.object, Literal)
+    text = edits.replacements[triple]
+    return None if text is None else triple._replace(object=triple.object._replace(text=text))
 
 
-def _added(edits: Edits) -> Iterator[Triple]:
-    return (triple for addition in edits.additions for triple in addition.triples())
+def _is_interleaving(new: Iterator[Triple], old: list[Triple], edits: Edits) -> bool:
+    """Whether `new` is the edited `old` in order, with each addition somewhere.
 
+    An addition stands near its anchor, so few triples are ever unaccounted for.
+    """
+    anchors, waiting = edits.anchors, Waiting(edits)
+    surplus: dict[Triple, int] = {}
 
-def _is_interleaving(new: Iterable[Triple], old: Iterator[Triple], added: set[Triple]) -> bool:
-    """Whether `new` is all of `old` in order, with each of `added` somewhere. It holds no copy."""
-    awaited = next(old, None)
-    for triple in new:
-        if triple == awaited:
-            awaited = next(old, None)
-        elif triple in added:
-            added.remove(triple)
+    def count(triple: Triple, times: int) -> None:
+        if total := surplus.pop(triple, 0) + times:
+            surplus[triple] = total
+
+    def expect(its_anchors: Iterable[Triple]) -> None:
+        for addition in waiting.take(its_anchors):
+            for added in addition.triples():
+                count(added, -1)
+
+    for triple in old:
+        awaited: Triple | None = triple
+        if triple in anchors:
+            expect([triple])
+            if (awaited := _replaced(triple, edits)) is None:
+                continue
+        for found in new:
+            if found == awaited:
+                break
+            count(found, 1)
         else:
             return False
-    return awaited is None and not added
+    expect(anchors)
+    for found in new:
+        count(found, 1)
+    return not surplus

@@ -21,10 +21,10 @@ from ontotrans.errors import InputError
 from ontotrans.files.xml import Element, escape_attribute, escape_text, lineage, parse_xml
 from ontotrans.ontology.properties import KNOWN_PREFIXES, RDF, SKOSXL, local_part
 from ontotrans.ontology.rdf import xml_scan
-from ontotrans.ontology.rdf.blocks import blocks_of
+from ontotrans.ontology.rdf.blocks import Source
 from ontotrans.ontology.rdf.marks import MARK_PREDICATE, Marks, NoPlaceError
 from ontotrans.ontology.rdf.splice import Splice
-from ontotrans.ontology.rdf.syntax import Addition, Edits, Graph
+from ontotrans.ontology.rdf.syntax import Addition, Edits, Graph, Waiting
 from ontotrans.ontology.rdf.triples import (
     BASE,
     Triple,
@@ -51,14 +51,15 @@ class RdfXml:
     def __init__(self, name: str) -> None:
         self._name = name
 
-    def parse(self, text: str) -> Graph:
-        parts = batches(blocks_of(text), self._name)
+    def parse(self, source: Source) -> Graph:
+        parts = batches(source.blocks(), self._name)
         try:
             first = next(parts)
             prefixes = {prefix or "": iri for prefix, iri in first.root.nsmap.items()}
             return Graph(list(_triples(itertools.chain([first], parts))), prefixes)
         except (InputError, SyntaxError) as error:
             # A batch does not know its place in the file, so the whole is read again.
+            text = source.text()
             root = parse_xml(text, self._name)
             if isinstance(error, InputError):
                 raise
@@ -73,19 +74,15 @@ class RdfXml:
     def escape_character(self, character: str) -> str:
         return f"&#{ord(character)};"
 
-    def splice(self, text: str, graph: Graph, edits: Edits) -> Iterator[str]:
-        triples = iter(graph.triples)
-        waiting: dict[Triple, list[int]] = defaultdict(list)
-        for number, addition in enumerate(edits.additions):
-            waiting[addition.anchor].append(number)
-        for batch in batches(blocks_of(text), self._name):
+    def splice(self, source: Source, graph: Graph, edits: Edits) -> Iterator[str]:
+        triples, waiting = iter(graph.triples), Waiting(edits)
+        for batch in batches(source.blocks(), self._name):
             root = batch.root
             writer = _Writer(Splice(batch.text), root, xml_scan.Tags(batch.text, root, self._name))
             marks = _marked(root, edits)
             with self._explained():
                 marks.collect(_parser(root), triples)
-            numbers = sorted(n for anchor in marks.found for n in waiting.pop(anchor, ()))
-            writer.add([edits.additions[number] for number in numbers], marks)
+            writer.add(waiting.take(marks.found), marks)
             for triple in filter(edits.replacements.__contains__, marks.found):
                 for place in marks.places_of(triple):
                     writer.replace(place, edits.replacements[triple])

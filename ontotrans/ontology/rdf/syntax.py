@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple, Protocol
 
 from ontotrans.ontology.properties import RDF, SKOSXL
+from ontotrans.ontology.rdf.blocks import Source
 from ontotrans.ontology.rdf.triples import Literal, Triple
 
 
@@ -54,9 +55,12 @@ class Edits:
     replacements: Mapping[Triple, str | None]
 
     @cached_property
-    def anchors(self) -> set[Triple]:
-        """The triples that must be found in the text."""
-        return {addition.anchor for addition in self.additions}.union(self.replacements)
+    def anchors(self) -> dict[Triple, tuple[int, ...]]:
+        """The triples that must be found in the text, each with the numbers of its additions."""
+        anchors: dict[Triple, tuple[int, ...]] = dict.fromkeys(self.replacements, ())
+        for number, addition in enumerate(self.additions):
+            anchors[addition.anchor] = (*anchors.get(addition.anchor, ()), number)
+        return anchors
 
     @cached_property
     def anchor_texts(self) -> set[str]:
@@ -68,13 +72,29 @@ class Edits:
         return not all(addition.is_beside_label for addition in self.additions)
 
 
+class Waiting:
+    """Hands out each addition once, though a text may state its anchor twice."""
+
+    def __init__(self, edits: Edits) -> None:
+        self._edits = edits
+        self._is_taken = bytearray(len(edits.additions))
+
+    def take(self, anchors: Iterable[Triple]) -> list[Addition]:
+        """Those of these distinct anchors, in the order of the edits."""
+        by_anchor, is_taken = self._edits.anchors, self._is_taken
+        numbers = sorted(n for anchor in anchors for n in by_anchor[anchor] if not is_taken[n])
+        for number in numbers:
+            is_taken[number] = True
+        return [self._edits.additions[number] for number in numbers]
+
+
 class Syntax(Protocol):
-    def parse(self, text: str) -> Graph: ...
+    def parse(self, source: Source) -> Graph: ...
 
     def triples(self, blocks: Iterable[str]) -> Iterator[Triple]:
         """Those of an edited text, one by one."""
 
-    def splice(self, text: str, graph: Graph, edits: Edits) -> Iterable[str]:
+    def splice(self, source: Source, graph: Graph, edits: Edits) -> Iterable[str]:
         """In blocks, the text with the edits made and every other character where it was."""
 
     def escape_character(self, character: str) -> str:

@@ -15,10 +15,10 @@ from ontotrans.files.encoding import line_and_column
 from ontotrans.files.limits import MAX_NESTING, check_nesting
 from ontotrans.ontology.properties import RDF, SKOSXL, local_part
 from ontotrans.ontology.rdf import turtle_scan
-from ontotrans.ontology.rdf.blocks import as_file, blocks_of, edited
+from ontotrans.ontology.rdf.blocks import Source, as_file, edited
 from ontotrans.ontology.rdf.marks import MARK_PREDICATE, Marks, NoPlaceError
 from ontotrans.ontology.rdf.splice import Span, Splice
-from ontotrans.ontology.rdf.syntax import Addition, Edits, Graph
+from ontotrans.ontology.rdf.syntax import Addition, Edits, Graph, Waiting
 from ontotrans.ontology.rdf.triples import (
     BASE,
     Triple,
@@ -26,6 +26,7 @@ from ontotrans.ontology.rdf.triples import (
     is_blank,
     relative_to_file,
 )
+from ontotrans.ontology.rdf.turtle_batches import Place, located_batches, paired_literals
 from ontotrans.ontology.rdf.turtle_scan import Statement, Verb
 
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"})
@@ -35,15 +36,12 @@ _PREFIX_DECLARATION = re.compile(r"(?i)prefix\s*([^\s:]{0,100}):")
 _VISIBLE = re.compile(r"\S")
 
 
-# The offset of a string or a predicate, and one from which to scan for its statement.
-_Place = tuple[int, int]
-
-
 class _Task(NamedTuple):
     offset: int
     entry: int
     rank: int  # new lines at one place keep the order of their additions
     edit: Addition | str | None  # else a string's new text, or None to remove it
+    subject: str
 
 
 class Turtle:
@@ -51,22 +49,17 @@ class Turtle:
         self._name = name
         self._is_lenient = False
 
-    def parse(self, text: str) -> Graph:
-        # Oxigraph recurses into triple terms, and would overflow the stack.
-        if (offset := turtle_scan.too_deep_at(text, MAX_NESTING)) is not None:
-            check_nesting(MAX_NESTING + 1, self._name, line_and_column(text, offset)[0])
+    def parse(self, source: Source) -> Graph:
+        self._check_depth(source.text())
         try:
-            return self._graph(text)
+            return self._graph(source)
         except InputError as error:
             # Published files do have IRIs with a stray character, and other tools read them.
             if not re.search("IRI (code point|percent)", error.cause):
                 raise
-        # Read leniently, such an IRI would swallow the statements up to the next `>`.
-        if (offset := turtle_scan.unclosed_iri_at(text)) is not None:
-            cause = "Turtle syntax error: this IRI has no closing >"
-            raise InputError(self._name, cause, *line_and_column(text, offset))
+        self._check_iris_are_closed(source.text())
         self._is_lenient = True
-        return self._graph(text)
+        return self._graph(source)
 
     def triples(self, blocks: Iterable[str]) -> Iterator[Triple]:
         with self._explained():
@@ -75,15 +68,41 @@ class Turtle:
     def escape_character(self, character: str) -> str:
         return f"\\U{ord(character):08X}"
 
-    def splice(self, text: str, graph: Graph, edits: Edits) -> Iterable[str]:
-        splice = Splice(text)
-        prefixes = _prefixes_that_always_hold(text, graph) if edits.need_predicates else {}
-        for statement, tasks in _by_statement(text, self._tasks(text, graph, edits)):
-            _Writer(splice, statement, prefixes).write(tasks)
-        return splice.blocks()
+    def splice(self, source: Source, graph: Graph, edits: Edits) -> Iterator[str]:
+        literals = paired_literals(graph.triples, edits)
+        if literals is None:
+            yield from self._spliced_by_marks(source.text(), graph, edits)
+            return
+        waiting = Waiting(edits)
+        for text, found in located_batches(source.blocks(), literals, edits):
+            added = [(found[new.anchor][0], new) for new in waiting.take(found)]
+            yield from _written(text, _tasks(added, found, edits), {})
 
-    def _graph(self, text: str) -> Graph:
-        parser = _parser(blocks_of(text), self._is_lenient)
+    def _spliced_by_marks(self, text: str, graph: Graph, edits: Edits) -> Iterator[str]:
+        marks: Marks[Place] = Marks(edits)
+        insertions: Iterable[tuple[int, int, str]] = _string_marks(text, edits, marks)
+        if edits.need_predicates:
+            insertions = heapq.merge(insertions, _predicate_marks(text, marks))
+        with self._explained():
+            marks.collect(_parser(edited(text, insertions), is_lenient=True), graph.triples)
+        added = [(marks.place_for(new), new) for new in edits.additions]
+        replaced = {triple: marks.places_of(triple) for triple in edits.replacements}
+        prefixes = _prefixes_that_always_hold(text, graph) if edits.need_predicates else {}
+        return _written(text, _tasks(added, replaced, edits), prefixes)
+
+    def _check_depth(self, text: str) -> None:
+        """Oxigraph recurses into triple terms, and would overflow the stack."""
+        if (offset := turtle_scan.too_deep_at(text, MAX_NESTING)) is not None:
+            check_nesting(MAX_NESTING + 1, self._name, line_and_column(text, offset)[0])
+
+    def _check_iris_are_closed(self, text: str) -> None:
+        """Read leniently, an open one would swallow the statements up to the next `>`."""
+        if (offset := turtle_scan.unclosed_iri_at(text)) is not None:
+            cause = "Turtle syntax error: this IRI has no closing >"
+            raise InputError(self._name, cause, *line_and_column(text, offset))
+
+    def _graph(self, source: Source) -> Graph:
+        parser = _parser(source.blocks(), self._is_lenient)
         with self._explained():
             return Graph(list(from_oxigraph(parser)), parser.prefixes)
 
@@ -96,25 +115,12 @@ class Turtle:
             place = error.lineno, error.offset
             raise InputError(self._name, f"Turtle syntax error: {cause}", *place) from error
 
-    def _tasks(self, text: str, graph: Graph, edits: Edits) -> list[_Task]:
-        """In the order of the text."""
-        marks: Marks[_Place] = Marks(edits)
-        insertions: Iterable[tuple[int, int, str]] = _string_marks(text, edits, marks)
-        if edits.need_predicates:
-            insertions = heapq.merge(insertions, _predicate_marks(text, marks))
-        with self._explained():
-            marks.collect(_parser(edited(text, insertions), is_lenient=True), graph.triples)
-        tasks = [_Task(*marks.place_for(new), n, new) for n, new in enumerate(edits.additions)]
-        for triple, new_text in edits.replacements.items():
-            tasks += [_Task(*place, -1, new_text) for place in marks.places_of(triple)]
-        return sorted(tasks, key=attrgetter("offset"))
-
 
 def _parser(blocks: Iterable[str], is_lenient: bool) -> ox.QuadParser:
     return ox.parse(as_file(blocks), ox.RdfFormat.TURTLE, base_iri=BASE, lenient=is_lenient)
 
 
-def _string_marks(text: str, edits: Edits, marks: Marks[_Place]) -> Iterator[tuple[int, int, str]]:
+def _string_marks(text: str, edits: Edits, marks: Marks[Place]) -> Iterator[tuple[int, int, str]]:
     wanted = edits.anchor_texts
     for start, end, entry in turtle_scan.strings(text):
         quotes = 3 if text.startswith(('"""', "'''"), start) else 1
@@ -123,10 +129,28 @@ def _string_marks(text: str, edits: Edits, marks: Marks[_Place]) -> Iterator[tup
             yield start + quotes, start + quotes, marks.mark((start, entry))
 
 
-def _predicate_marks(text: str, marks: Marks[_Place]) -> Iterator[tuple[int, int, str]]:
+def _predicate_marks(text: str, marks: Marks[Place]) -> Iterator[tuple[int, int, str]]:
     for statement in turtle_scan.statements(text):
         for at in statement.verbs:
             yield at, at, f' <{MARK_PREDICATE}> "{marks.mark((at, statement.start))}" ; '
+
+
+def _tasks(
+    added: list[tuple[Place, Addition]], found: Mapping[Triple, list[Place]], edits: Edits
+) -> list[_Task]:
+    """In the order of the text."""
+    tasks = [_Task(*place, rank, new, new.subject) for rank, (place, new) in enumerate(added)]
+    for triple in filter(edits.replacements.__contains__, found):
+        new_text = edits.replacements[triple]
+        tasks += [_Task(*place, -1, new_text, triple.subject) for place in found[triple]]
+    return sorted(tasks, key=attrgetter("offset"))
+
+
+def _written(text: str, tasks: list[_Task], prefixes: Mapping[str, str]) -> Iterator[str]:
+    splice = Splice(text)
+    for statement, its_tasks in _by_statement(text, tasks):
+        _Writer(splice, statement, prefixes).write(its_tasks)
+    return splice.blocks()
 
 
 def _by_statement(text: str, tasks: list[_Task]) -> Iterator[tuple[Statement, list[_Task]]]:
@@ -137,16 +161,12 @@ def _by_statement(text: str, tasks: list[_Task]) -> Iterator[tuple[Statement, li
         following = turtle_scan.statements(text, max(scanned, task.entry))
         statement = next((found for found in following if found.end > task.offset), None)
         if statement is None:
-            raise NoPlaceError(_line(text, task.offset))
+            raise NoPlaceError(task.subject)
         last = first + 1
         while last < len(tasks) and tasks[last].offset < statement.end:
             last += 1
         yield statement, tasks[first:last]
         first, scanned = last, statement.end
-
-
-def _line(text: str, offset: int) -> str:
-    return f"line {line_and_column(text, offset)[0]}"
 
 
 def _prefixes_that_always_hold(text: str, graph: Graph) -> dict[str, str]:
@@ -170,7 +190,7 @@ class _Writer:
 
     def write(self, tasks: list[_Task]) -> None:
         gone: dict[Verb, set[Span]] = {}
-        for offset, _, _, edit in sorted(tasks, key=attrgetter("rank")):
+        for offset, _, _, edit, subject in sorted(tasks, key=attrgetter("rank")):
             string = self.statement.strings.get(offset)
             verb = string.verb if string else self.statement.verbs.get(offset)
             if verb and isinstance(edit, Addition):
@@ -180,7 +200,7 @@ class _Writer:
             elif string:
                 gone.setdefault(string.verb, set()).add(string.object)
             else:
-                raise NoPlaceError(_line(self.splice.text, offset))
+                raise NoPlaceError(subject)
         if gone:
             self._remove(gone)
 

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from ontotrans.errors import InputError
 from ontotrans.files.xml import Element, parse_xml
 from ontotrans.ontology.properties import RDF
+from ontotrans.ontology.rdf.blocks import extended
 
 RDF_ROOT = f"{{{RDF}}}RDF"
 
@@ -37,12 +38,12 @@ class Batch:
 def batches(blocks: Iterable[str], name: str) -> Iterator[Batch]:
     """An error in the first batch has its true line. Another kind of XML is one batch."""
     blocks = iter(blocks)
-    text = _extended("", blocks, 2 * BATCH_LENGTH)
+    text = extended("", blocks, 2 * BATCH_LENGTH)
     borrowed = 0
     if frame := _frame(text, name):
         head, tail, child_start = frame
         least = length = max(BATCH_LENGTH, _HEADS_PER_BATCH * len(head))
-        while len(text := _extended(text, blocks, 2 * length)) >= 2 * length:
+        while len(text := extended(text, blocks, 2 * length)) >= 2 * length:
             cut = child_start.search(text, length)
             part = text[: cut.start()] + tail if cut else ""
             if cut and (root := _root_if_well_formed(part, name)) is not None:
@@ -52,14 +53,6 @@ def batches(blocks: Iterable[str], name: str) -> Iterator[Batch]:
                 length *= 2
     text = "".join([text, *blocks])
     yield Batch(text, parse_xml(text, name), (borrowed, 0))
-
-
-def _extended(text: str, blocks: Iterator[str], wanted: int) -> str:
-    parts, length = [text], len(text)
-    while length < wanted and (block := next(blocks, None)) is not None:
-        parts.append(block)
-        length += len(block)
-    return "".join(parts)
 
 
 def _frame(text: str, name: str) -> tuple[str, str, re.Pattern[str]] | None:
