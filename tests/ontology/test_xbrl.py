@@ -6,6 +6,7 @@ import pytest
 from lxml import etree
 
 from ontotrans import InputError, OutputError
+from ontotrans.ontology.xbrl import writing
 from tests.ontology.graphs import added_lines
 from tests.ontology.taxonomies import (
     CUSTOM_ROLE,
@@ -320,3 +321,11 @@ def test_a_concepts_documentation_is_its_definition(taxonomy):
     labels = resource("Cash", "l"), resource("Notes and coins", "l", "documentation")
     entry = taxonomy(en=linkbase(labelled("Cash", *labels)))
     assert context_of(entry, "t_Cash").definition == "Notes and coins"
+
+
+def test_a_linkbase_that_loses_a_label_is_not_written(taxonomy, tmp_path, monkeypatch):
+    whole = writing.linkbase
+    monkeypatch.setattr(writing, "linkbase", lambda *its: whole(*its[:3], its[3][1:], its[4]))
+    with pytest.raises(OutputError, match="exactly the intended labels"):
+        translate(taxonomy())
+    assert not list(tmp_path.rglob("*.de.*"))

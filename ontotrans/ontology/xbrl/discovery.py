@@ -1,7 +1,7 @@
 """Follow references from file to file, as XBRL 2.1, section 3.2, says."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from ontotrans.ontology.xbrl.names import HREF, LINK, LINKBASE, SCHEMA, XS
 from ontotrans.ontology.xbrl.store import Store
@@ -17,12 +17,23 @@ _STANDARD_SCHEMA = re.compile(r"https?://(www\.)?(w3\.org/|xbrl\.org/(20\d\d|dtr
 class Discovery:
     def __init__(self, store: Store) -> None:
         self._store = store
+        self._kinds: dict[str, str | None] = {}
         self._references: dict[str, list[str]] = {}
         self.missing: dict[str, None] = {}
 
+    def after_writing(self, store: Store, files: Collection[str]) -> "Discovery":
+        """For a store that differs in these files. The others are not read again."""
+        discovery = Discovery(store)
+        discovery._kinds = {at: its for at, its in self._kinds.items() if at not in files}
+        discovery._references = {at: its for at, its in self._references.items() if at not in files}
+        return discovery
+
     def kind(self, location: str) -> str | None:
-        root = self._store.root(location)
-        return root.tag if root is not None and root.tag in (SCHEMA, LINKBASE) else None
+        if location not in self._kinds:
+            root = self._store.root(location)
+            tag = None if root is None else root.tag
+            self._kinds[location] = tag if tag in (SCHEMA, LINKBASE) else None
+        return self._kinds[location]
 
     def references(self, location: str) -> list[str]:
         if location not in self._references:

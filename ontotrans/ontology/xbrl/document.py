@@ -1,19 +1,21 @@
 """A taxonomy as a document: its labels change through new files, and its own stay as they are."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from ontotrans.errors import OutputError
+from ontotrans.files.xml import language_of, text_of
 from ontotrans.languages.tags import tag_matches
 from ontotrans.ontology.document import Change, Label, Reading
 from ontotrans.ontology.xbrl import writing
-from ontotrans.ontology.xbrl.discovery import Discovery
 from ontotrans.ontology.xbrl.extension import Extension
 from ontotrans.ontology.xbrl.labels import LABEL_ARCROLES, Place, TaxonomyReader, role_of
 from ontotrans.ontology.xbrl.layout import Layout
-from ontotrans.ontology.xbrl.relationships import End, Relationship, read_relationships
+from ontotrans.ontology.xbrl.names import LINKBASE
+from ontotrans.ontology.xbrl.relationships import End, Relationship, effective, read_relationships
+from ontotrans.ontology.xbrl.store import Store
 from ontotrans.ontology.xbrl.writing import NewLabel, Prohibition
 
 
@@ -58,6 +60,7 @@ class XbrlDocument:
         for source in set(self._homes.values()):
             extension.check_replaceable(extension.linkbases[source], source)
         self.output = layout.path_of([*extension.entry_schemas, *extension.linkbases.values()][0])
+        self._release_other_linkbases()
 
     def render(self, changes: Sequence[Change]) -> dict[Path, bytes]:
         gone = {change.old for change in changes if change.old}
@@ -65,9 +68,18 @@ class XbrlDocument:
         ours = [x for x in self._labels if _place(x).file in self._extension.earlier_linkbases]
         kept = [self._new_label(x, x.text, x.language) for x in ours if x not in gone]
         linkbases = self._linkbases([*kept, *added], self._prohibitions(gone - set(ours)))
-        files = {**linkbases, **self._entry_schemas(linkbases)}
-        self._prove(files, gone, added)
+        store = self._store.with_files(linkbases)
+        schemas = self._entry_schemas(store, linkbases)
+        files = {**linkbases, **schemas}
+        self._prove(store.with_files(schemas), files, gone, added)
         return self._layout.packed(files)
+
+    def _release_other_linkbases(self) -> None:
+        """Most of a taxonomy is presentation and the like, which is of no further use."""
+        with_labels = {self._store.location(found.link) for found in self._reader.relationships}
+        for location in set(self._extension.originals) - with_labels:
+            if self._extension.discovery.kind(location) == LINKBASE:
+                self._store.release(location)
 
     def _earlier_relationships(self) -> Iterator[Relationship]:
         """What earlier runs wrote. Where several of their files have a label, the first counts."""
@@ -126,7 +138,7 @@ class XbrlDocument:
             or self._layout.is_lone_linkbase
         }
 
-    def _entry_schemas(self, linkbases: dict[str, bytes]) -> dict[str, bytes]:
+    def _entry_schemas(self, store: Store, linkbases: Collection[str]) -> dict[str, bytes]:
         extension, discovery = self._extension, self._extension.discovery
         reaches = {at: set(discovery.reach(its)) for at, its in extension.entry_schemas.items()}
         wanted: dict[str, list[str]] = {entry: [] for entry in reaches}
@@ -138,7 +150,6 @@ class XbrlDocument:
                 users = users or [e for e, reach in reaches.items() if reach.intersection(labelled)]
                 for entry in users or reaches:
                     wanted[entry].append(location)
-        store = self._store.with_files(linkbases)
         schemas: dict[str, bytes] = {}
         for entry, originals in extension.entry_schemas.items():
             if wanted[entry] or not schemas or self._store.read(entry) is not None:
@@ -146,22 +157,26 @@ class XbrlDocument:
                 schemas[entry] = writing.entry_schema(store, entry, stamp, originals, wanted[entry])
         return schemas
 
-    def _prove(self, files: dict[str, bytes], gone: set[Label], added: list[NewLabel]) -> None:
+    def _prove(
+        self, store: Store, files: Collection[str], gone: set[Label], added: list[NewLabel]
+    ) -> None:
         """Read the taxonomy as a processor would: from the new files, by their own references."""
-
-        def facts(labels: Iterable[Label]) -> Counter[tuple[End, str, str, str]]:
-            return Counter((_place(x).about, x.property, x.text, x.language) for x in labels)
-
-        expected = facts(label for label in self._labels if label not in gone)
-        expected.update((new.about, new.role, new.text, new.language) for new in added)
-        store = self._store.with_files(files)
-        entries = [at for at in files if at in self._extension.entry_schemas] or list(files)
-        reached = Discovery(store).reach([*entries, *self._extension.originals])
-        superseded = set(self._extension.earlier_linkbases) - set(files)
-        reader = TaxonomyReader(
-            store, [at for at in reached if at not in superseded], self._reading
+        extension = self._extension
+        entries = [at for at in files if at in extension.entry_schemas] or list(files)
+        discovery = extension.discovery.after_writing(store, files)
+        reached = discovery.reach([*entries, *extension.originals])
+        superseded = set(extension.earlier_linkbases) - set(files)
+        known = {*extension.originals, *superseded}
+        new = read_relationships(store, [at for at in reached if at not in known], LABEL_ARCROLES)
+        surplus = Counter(
+            (found.origin, role_of(found), text_of(found.target), language_of(found.target))
+            for found in effective([*self._reader.relationships, *new])
+            if not isinstance(found.target, str)
         )
-        if facts(reader.labels(reader.relationships)) != expected:
+        staying = (label for label in self._labels if label not in gone)
+        surplus.subtract((_place(x).about, x.property, x.text, x.language) for x in staying)
+        surplus.subtract((x.about, x.role, x.text, x.language) for x in added)
+        if any(surplus.values()):
             raise OutputError(
                 f"{self._layout.name}: nothing was written, because the new linkbases would not "
                 "give exactly the intended labels"

@@ -1,7 +1,7 @@
 """Resolve arcs into the relationships that hold (XBRL 2.1, section 3.5.3.9.7)."""
 
 import itertools
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 
@@ -16,7 +16,9 @@ End = Element | str
 # relationships. A real one has fewer than it has elements.
 _MOST_RELATIONSHIPS_PER_CHILD = 20
 
-_LABEL, _FROM, _TO = (f"{{{XLINK}}}{name}" for name in ("label", "from", "to"))
+_IN_XLINK = f"{{{XLINK}}}"
+_EXEMPT = ("use", "priority", "order")
+_LABEL, _FROM, _TO = (_IN_XLINK + name for name in ("label", "from", "to"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,16 +37,15 @@ class Relationship:
     @property
     def extra_attributes(self) -> dict[str, str]:
         """Those that count for equivalence, besides `order`."""
-        attributes = ((str(name), str(value)) for name, value in self.arc.attrib.items())
-        exempt = ("use", "priority", "order")
-        return {n: v for n, v in attributes if n not in exempt and not n.startswith(f"{{{XLINK}}}")}
+        names = (name for name in map(str, self.arc.attrib) if not name.startswith(_IN_XLINK))
+        return {name: self.arc.get(name, "") for name in names if name not in _EXEMPT}
 
     @property
     def identity(self) -> Hashable:
         """The same for equivalent relationships."""
         base_set = self.link.tag, self.link.get(ROLE), self.arc.tag, self.arc.get(ARCROLE)
-        attributes = frozenset(self.extra_attributes.items())
-        return base_set, self.origin, self.target, self.order, attributes
+        attributes = tuple(sorted(self.extra_attributes.items()))
+        return *base_set, self.origin, self.target, self.order, attributes
 
 
 def read_relationships(
@@ -61,9 +62,13 @@ def read_relationships(
 
 def effective(relationships: Iterable[Relationship]) -> list[Relationship]:
     """Of equivalent ones the highest priority holds, and in a tie the prohibition."""
+    listed = list(relationships)
+    # Few share both ends with another, and the rest of an identity is slow to work out.
+    uses = Counter((found.origin, found.target) for found in listed)
     winners: dict[Hashable, Relationship] = {}
-    for new in relationships:
-        old = winners.setdefault(identity := new.identity, new)
+    for number, new in enumerate(listed):
+        identity = number if uses[new.origin, new.target] == 1 else new.identity
+        old = winners.setdefault(identity, new)
         if (new.priority, new.is_prohibited) > (old.priority, old.is_prohibited):
             winners[identity] = new
     return [winner for winner in winners.values() if not winner.is_prohibited]

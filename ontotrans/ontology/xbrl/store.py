@@ -3,6 +3,7 @@
 A location is an absolute path with forward slashes, or a URL. URLs are never fetched.
 """
 
+import functools
 import os
 import posixpath
 import re
@@ -17,13 +18,18 @@ from ontotrans.files.reading import read_stored
 from ontotrans.files.xml import XML_BASE, Element, lineage, parse_xml
 from ontotrans.ontology.xbrl.confinement import Confinement
 
+_SCHEME = re.compile(r"[A-Za-z][\w+.-]+:")
+_ELEMENT_POINTER = re.compile(r"element\(([^/)]*)((?:/[1-9][0-9]{0,9})*)\)")
+# Thousands of links in a row lead from one file into the same few others.
+_PATHS_REMEMBERED = 256
+
 
 def location_of(path: Path) -> str:
     return Path(os.path.abspath(path)).as_posix()  # noqa: PTH100 (links stay as the user sees them)
 
 
 def is_url(location: str) -> bool:
-    return re.match(r"[A-Za-z][\w+.-]+:", location) is not None
+    return _SCHEME.match(location) is not None
 
 
 @dataclass
@@ -45,6 +51,7 @@ class Store:
         )
         store._roots = {at: root for at, root in self._roots.items() if at not in files}
         store._locations = dict(self._locations)
+        store._ids = {at: ids for at, ids in self._ids.items() if at not in files}
         return store
 
     def display(self, location: str) -> str:
@@ -76,6 +83,11 @@ class Store:
             if root is not None:
                 self._locations[root] = location
         return self._roots[location]
+
+    def release(self, location: str) -> None:
+        """Free a tree of which the caller holds no element, unless a link has pointed into it."""
+        if location not in self._ids and (root := self._roots.get(location)) is not None:
+            del self._roots[location], self._locations[root]
 
     def location(self, element: Element) -> str:
         return self._locations[element.getroottree().getroot()]
@@ -114,7 +126,7 @@ class Store:
                 prefix = next(url for url, local in self.rewrites.items() if local == folder)
                 location = prefix + quote(location[len(folder) :])
             else:
-                location = quote(posixpath.relpath(location, posixpath.dirname(origin)))
+                location = _relative(location, origin)
         return location + hash_sign + quote(fragment, safe="()/")
 
     def element(self, target: str) -> Element | None:
@@ -125,7 +137,7 @@ class Store:
             return None
         if location not in self._ids:
             self._ids[location] = {e.get("id", ""): e for e in root.iterfind(".//*[@id]")}
-        pointer = re.match(r"element\(([^/)]*)((?:/[1-9][0-9]{0,9})*)\)", fragment)
+        pointer = _ELEMENT_POINTER.match(fragment)
         if not pointer:
             return self._ids[location].get(fragment)
         steps = [int(step) for step in pointer[2].split("/")[1:]]
@@ -143,6 +155,12 @@ class Store:
         return f"{self.location(element)}#{fragment}"
 
 
+@functools.lru_cache(_PATHS_REMEMBERED)
+def _relative(location: str, origin: str) -> str:
+    return quote(posixpath.relpath(location, posixpath.dirname(origin)))
+
+
+@functools.lru_cache(_PATHS_REMEMBERED)
 def _join(base: str, reference: str) -> str:
     if not reference:
         return base
