@@ -15,6 +15,9 @@ from ontotrans.ontology.slots import Slot
 from ontotrans.translation.memory import text_key
 from ontotrans.translation.proposals import Proposal
 
+# The ranking's confidence is in its own choice. It thought less of any other text.
+_MOST_CONFIDENCE_IN_A_SUBSTITUTE = 0.05
+
 # For a concept and the key of a text, the SKOS kinds under which it already stands.
 _Claims = dict[tuple[str, str], set[str]]
 
@@ -103,8 +106,13 @@ def _allowed(slot: Slot, proposal: Proposal, claims: _Claims, placed: set[str]) 
         return proposal
     # A synonym can go without loss. A preferred label is worth the second-best translation.
     other = next(filter(is_free, proposal.alternatives), None) if kind == "prefLabel" else None
-    flag = f'"{proposal.text}" is already a synonym of this concept'
-    return replace(proposal, text=other, flags=(*proposal.flags, flag)) if other else None
+    return _substituted(proposal, other) if other else None
+
+
+def _substituted(proposal: Proposal, text: str) -> Proposal:
+    flags = (*proposal.flags, f'"{proposal.text}" is already a synonym of this concept')
+    confidence = proposal.confidence and min(proposal.confidence, _MOST_CONFIDENCE_IN_A_SUBSTITUTE)
+    return replace(proposal, text=text, flags=flags, confidence=confidence, reasons=())
 
 
 def _changes(slot: Slot, new: dict[str, Label]) -> Iterator[Change]:

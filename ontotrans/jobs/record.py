@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 
+from ontotrans.files.text import portable
 from ontotrans.jobs.blank_nodes import new_ids, renamed
 from ontotrans.languages.tags import primary_subtag
 from ontotrans.ontology.document import Label, Reading
@@ -134,17 +135,21 @@ def _is_in_pair(row: ReviewRow, reading: Reading) -> bool:
 def _resolver(iris: Iterable[str]) -> Callable[[str], str | None]:
     """Other projects write `HP:0000001` or `ex:Cash`, and declare no prefixes in the file."""
     known: dict[str, str] = {}
+    composed: dict[str, str] = {}  # an editor may save the file in another Unicode normal form
     by_local_part: dict[str, list[str]] = defaultdict(list)
     for iri in iris:
-        known[iri.strip()] = known[short_name(iri)] = iri
+        for name in (iri.strip(), short_name(iri)):
+            known[name] = composed[portable(name)] = iri
         if "://" in iri:
-            by_local_part[local_part(iri)].append(iri)
+            by_local_part[portable(local_part(iri))].append(iri)
 
     def resolve(name: str) -> str | None:
-        name = name if name in known else name.strip("<>")
-        curie = re.fullmatch(r"([A-Za-z][\w.-]*):([^/:#]+)", name)
-        if name in known or not curie:
-            return known.get(name)
+        for spelling in (name, name.strip("<>")):
+            if iri := known.get(spelling) or composed.get(portable(spelling)):
+                return iri
+        curie = re.fullmatch(r"([A-Za-z][\w.-]*):([^/:#]+)", portable(name.strip("<>")))
+        if not curie:
+            return None
         found = by_local_part.get(f"{curie[1]}_{curie[2]}") or by_local_part.get(curie[2], [])
         # `skos:prefLabel` is no other name for `skosxl:prefLabel`.
         is_own = len(found) == 1 and short_name(found[0]).startswith((found[0], "obo:"))
