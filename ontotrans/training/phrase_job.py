@@ -1,13 +1,14 @@
 """Corpora in, a phrase model's folder out."""
 
+import itertools
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 
 from ontotrans.corpora.monolingual import read_texts
 from ontotrans.corpora.parallel import read_pairs
 from ontotrans.engines.folders import staged_folder
-from ontotrans.engines.phrase.learning.building import LONGEST_SENTENCE, build_model
+from ontotrans.engines.phrase.learning.building import LONGEST_SENTENCE, Built, build_model
 from ontotrans.engines.phrase.model import DESCRIPTION, FILES, load_model, write_description
 from ontotrans.errors import InputError, OutputError
 from ontotrans.files.reading import STANDARD_STREAM
@@ -15,6 +16,7 @@ from ontotrans.languages.tags import normalise_pair
 from ontotrans.progress import Progress, ignore_progress
 from ontotrans.tokenising.tokens import tokenise
 from ontotrans.training.pairs import Pairs, TrainingData, without_codes
+from ontotrans.training.phrase_stages import Stages
 from ontotrans.training.phrase_tuning import Tuned, tune
 
 
@@ -51,11 +53,17 @@ class PhraseJob:
             dev = self._dev_pairs(source, target)
             text = list(read_texts(self.text, target))
             pairs, selected = data.read(source, target)
-            built = build_model(folder, pairs, source, target, text, progress)
+            stages = Stages(itertools.chain([source, target], pairs, text))
+
+            def build() -> tuple[int, ...]:
+                return astuple(build_model(folder, pairs, source, target, text, progress))
+
+            built = Built(*stages.run("model", build, [folder / name for name in FILES]))
             tuned: Tuned | None = None
             if dev:
-                tuned = tune(load_model(folder, source, target), dev, progress)
+                tuned = tune(load_model(folder, source, target), dev, progress, stages)
                 write_description(folder, source, target, tuned.weights)
+        stages.discard()
         return PhraseSummary(
             pairs=built.pairs,
             selected=selected,
@@ -64,7 +72,7 @@ class PhraseJob:
             tuned_on=tuned.pairs if tuned else 0,
             bleu_before_tuning=tuned.bleu_before if tuned else None,
             bleu_after_tuning=tuned.bleu_after if tuned else None,
-            notices=tuple(_notices(pairs, dev, built.too_long)),
+            notices=tuple(_notices(pairs, dev, built.too_long, stages.resumed)),
         )
 
     def _dev_pairs(self, source: str, target: str) -> Pairs:
@@ -75,7 +83,9 @@ class PhraseJob:
         return short
 
 
-def _notices(pairs: Pairs, dev: Pairs, too_long: int) -> Iterable[str]:
+def _notices(pairs: Pairs, dev: Pairs, too_long: int, resumed: int) -> Iterable[str]:
+    if resumed:
+        yield f"resumed after {resumed} stage(s) that an earlier run had finished"
     if too_long:
         yield (
             f"{too_long:,} pair(s) have more than {LONGEST_SENTENCE} words on a side, and taught "

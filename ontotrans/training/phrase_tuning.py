@@ -3,9 +3,11 @@
 import random
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass, replace
+from functools import partial
 
 import numpy as np
 
+from ontotrans.engines.cache import digest
 from ontotrans.engines.engine import MarkedText
 from ontotrans.engines.phrase.decoder import Decoder
 from ontotrans.engines.phrase.learning.mira import NBest, fit
@@ -14,6 +16,7 @@ from ontotrans.engines.phrase.weights import Weights
 from ontotrans.progress import Progress
 from ontotrans.scoring.metric import Corpus, Numbers
 from ontotrans.scoring.sacre import SacreMetric, sacre_metrics
+from ontotrans.training.phrase_stages import Stages
 
 # More pairs than this hardly move the few weights, and cost their share of time in each round.
 MOST_PAIRS = 1500
@@ -29,27 +32,46 @@ class Tuned:
     bleu_after: float
 
 
-def tune(model: PhraseModel, pairs: Sequence[tuple[str, str]], progress: Progress) -> Tuned:
+def tune(
+    model: PhraseModel,
+    pairs: Sequence[tuple[str, str]],
+    progress: Progress,
+    stages: Stages | None = None,
+) -> Tuned:
     """The weights of the round with the highest BLEU, which may be the model's own."""
     if len(pairs) > MOST_PAIRS:
         pairs = random.Random(0).sample(list(pairs), MOST_PAIRS)
+    sources = [source for source, _ in pairs]
     pools = [_Pool(reference) for _, reference in pairs]
     metric = _bleu([reference for _, reference in pairs])
     weights, rounds = model.weights, []
     for number in range(_ROUNDS + 1):
-        decoder, best = Decoder(replace(model, weights=weights)), []
         is_last = number == _ROUNDS
-        for (source, _), pool in zip(pairs, pools, strict=True):
-            found = decoder.decode(MarkedText(source), 1 if is_last else _N_BEST)
-            pool.add([(one.text, tuple(one.derivation.features)) for one in found])
-            best.append(found[0].text)
-            progress("Tuning", number * len(pairs) + len(best), (_ROUNDS + 1) * len(pairs))
+        decode = partial(_decoded, replace(model, weights=weights), sources, number, progress)
+        name = f"round-{number}-{digest(sources, weights)}"
+        lists = stages.run(name, decode) if stages else decode()
+        for pool, found in zip(pools, lists, strict=True):
+            pool.add([(text, tuple(features)) for text, features in found])
+        best = [found[0][0] for found in lists]
         rounds.append((metric.score(metric.statistics(best).sum(axis=0)), weights))
         if not is_last:
             fitted = fit([pool.n_best() for pool in pools], np.array(astuple(weights)))
             weights = Weights(*fitted.tolist())
     score, weights = max(rounds, key=lambda scored: scored[0])
     return Tuned(weights, len(pairs), rounds[0][0], score)
+
+
+def _decoded(
+    model: PhraseModel, sources: Sequence[str], round_: int, progress: Progress
+) -> list[list[tuple[str, Sequence[float]]]]:
+    """For each source its translations with their features, the best first."""
+    decoder, count = Decoder(model), 1 if round_ == _ROUNDS else _N_BEST
+    lists: list[list[tuple[str, Sequence[float]]]] = []
+    for source in sources:
+        found = decoder.decode(MarkedText(source), count)
+        lists.append([(one.text, tuple(one.derivation.features)) for one in found])
+        progress("Tuning", round_ * len(sources) + len(lists), (_ROUNDS + 1) * len(sources))
+    return lists
 
 
 class _Pool:
