@@ -3,7 +3,8 @@
 python evaluation/file_speed.py [--triples N] [--syntaxes turtle rdfxml ntriples] [--repeats N]
 
 ontotrans opens the file, adds a German label beside each English one, proves the result and saves
-it. rdflib only parses the file and saves it. Each run has a process of its own.
+it. rdflib only parses the file and saves it. Each run has a process of its own. With the
+defaults it takes about five minutes.
 """
 
 import argparse
@@ -169,12 +170,16 @@ def _in_new_process(job: Callable[[Path, str], Run], path: Path, syntax: str) ->
         return pool.submit(job, path, syntax).result()
 
 
+def _with_range(median: float, times: Sequence[float]) -> str:
+    return f"{median:.1f}" + (f" ({times[0]:.1f}–{times[-1]:.1f})" if times[1:] else "")
+
+
 def _cells(ours: Sequence[Run], theirs: Sequence[Run]) -> list[str]:
     times = [sorted(run.seconds for run in runs) for runs in (ours, theirs)]
     medians = [statistics.median(its) for its in times]
     peaks = [max(run.megabytes for run in runs) for runs in (ours, theirs)]
     return [
-        *(f"{m:.1f} ({its[0]:.1f}–{its[-1]:.1f})" for m, its in zip(medians, times, strict=True)),
+        *map(_with_range, medians, times),
         f"{medians[1] / medians[0]:.1f}",
         *(f"{peak:,.0f}" for peak in peaks),
         f"{peaks[0] / peaks[1]:.0%}",
@@ -182,7 +187,7 @@ def _cells(ours: Sequence[Run], theirs: Sequence[Run]) -> list[str]:
 
 
 def file_speed(
-    triples: int = 1_000_000, syntaxes: Iterable[str] = SYNTAXES, repeats: int = 3
+    triples: int = 1_000_000, syntaxes: Iterable[str] = SYNTAXES, repeats: int = 1
 ) -> str:
     """A Markdown table: median CPU seconds with their range, and peak memory."""
     lines = [
@@ -206,7 +211,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--triples", type=int, default=1_000_000)
     parser.add_argument("--syntaxes", nargs="+", choices=SYNTAXES, default=list(SYNTAXES))
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=1)
     options = parser.parse_args()
     print(file_speed(options.triples, options.syntaxes, options.repeats))
 

@@ -63,7 +63,7 @@ def _saved_plan(wiki: str, folder: Path, server: str) -> list[RemoteFile]:
     with contextlib.suppress(OSError, ValueError, TypeError, KeyError):
         saved = json.loads((folder / f"{wiki}-{PLAN}").read_bytes())
         checksum = _plan_checksum(saved["files"])
-        # The first plans had no checksum.
+        # The format does not require a checksum.
         if saved["server"] == server and saved.get("checksum", checksum) == checksum:
             return [RemoteFile(**file) for file in saved["files"]]
     return []

@@ -9,14 +9,14 @@ from pathlib import Path
 from lexicon_builder.dumps.pieces import read_start
 from lexicon_builder.dumps.rows import DumpFile
 from lexicon_builder.dumps.sql_dump import SqlDump, open_sql
-from lexicon_builder.dumps.xml_dump import XmlDump, open_xml
+from lexicon_builder.dumps.xml_dump import XmlDump, open_xml, starts_xml_dump
 from lexicon_builder.errors import DumpError
 from lexicon_builder.wiki.site import Site
 
 _START_BYTES = 1 << 16
 # Articles with an interlanguage link in their text: 6% in a 2013 sample, most in earlier ones.
 _LEAST_LINKED_SHARE = 0.2
-_ARTICLES_TO_JUDGE_BY = 50
+_ARTICLES_TO_JUDGE_BY, _BYTES_TO_JUDGE_BY = 50, 4 << 20
 _SAMPLES, _SAMPLE_BYTES = 64, 1 << 20
 
 
@@ -65,7 +65,7 @@ def open_dumps(paths: Sequence[Path]) -> DumpSet:
 
 def _open(path: Path) -> DumpFile | None:
     start = read_start(path, _START_BYTES)
-    if b"<mediawiki" in start[:1000]:
+    if starts_xml_dump(start):
         return open_xml(path, start)
     if re.match(rb"\d+:\d+:", start):
         return None  # a multistream dump's index, which a pattern of file names catches too
@@ -100,7 +100,7 @@ def _check_complete(dumps: DumpSet) -> None:
 def _check_first_pages(dumps: DumpSet) -> None:
     """Say now, and not after an hour of indexing, that the text has no interlanguage links."""
     file = next(file for file in dumps.files if isinstance(file, XmlDump))
-    start = read_start(file.path, 4 << 20)
+    start = read_start(file.path, _BYTES_TO_JUDGE_BY)
     span = file.whole_records(start)
     if span and re.search(rb"<timestamp>20(?:1[4-9]|[2-9])", start):
         rows = file.rows(start[slice(*span)], 0)

@@ -21,6 +21,7 @@ from lexicon_builder.wiki.site import ARTICLE, CATEGORY, Site
 _PAGE, _PAGE_END, _DUMP_END = b"<page>", b"</page>", b"</mediawiki>"
 # mwxml fails on an element that it does not know, and spends most of its time on the rest.
 _NEEDED = frozenset({"title", "ns", "id", "redirect", "revision", "text"})
+_LONGEST_PROLOGUE = 1000  # room for an XML declaration and a comment
 _SHOWN = 255  # no real title is longer
 
 
@@ -35,7 +36,7 @@ class XmlDump:
         return (start, end + len(_PAGE_END)) if 0 <= start < end else None
 
     def rows(self, data: bytes, position: int) -> Rows:
-        if b"<mediawiki" in data[:1000]:
+        if starts_xml_dump(data):
             data = data.partition(b"</siteinfo>")[2]
         data = b"<pages>%b</pages>" % data.rstrip().removesuffix(_DUMP_END)
         place = f"near byte {position:,}"
@@ -102,6 +103,10 @@ class _Needed:
 
     def __iter__(self) -> Iterator["_Needed"]:
         return (_Needed(child) for child in self._children if child.tag in _NEEDED)
+
+
+def starts_xml_dump(data: bytes) -> bool:
+    return b"<mediawiki" in data[:_LONGEST_PROLOGUE]
 
 
 def open_xml(path: Path, start: bytes) -> XmlDump:

@@ -19,6 +19,8 @@ _ROUNDS = 3
 _LEAST_SUPPORT = 0.08
 # A link in one direction is weak evidence: everything links to "Information".
 _ONE_WAY_LINK = 0.25
+# Several words seldom match by chance.
+_PHRASE_WEIGHT = 2
 
 
 def find_core(matches: Sequence[Match], articles: Articles) -> list[Match]:
@@ -34,9 +36,8 @@ def find_core(matches: Sequence[Match], articles: Articles) -> list[Match]:
 
 
 def _weight(match: Match) -> float:
-    """Several words seldom match by chance."""
     has_phrase = any(len(words(ngram)) > 1 for ngram in match.ngrams)
-    return math.sqrt(len(match.labels)) * (2 if has_phrase else 1)
+    return math.sqrt(len(match.labels)) * (_PHRASE_WEIGHT if has_phrase else 1)
 
 
 def _ties(matches: Sequence[Match], articles: Articles) -> dict[str, dict[str, float]]:

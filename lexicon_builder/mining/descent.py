@@ -23,7 +23,9 @@ def descend(
             for child in articles.members(parent).subcategories:
                 if child not in seen:
                     seen.add(child)
-                    rejection, fit = precise.judge(child, True) if precise else (None, None)
+                    rejection, fit = (
+                        precise.judge(child, is_subcategory=True) if precise else (None, None)
+                    )
                     verdicts.append(Verdict(child, "subcategory", 0, rejection, fit, parent))
         # Only now, so that the order of the siblings does not matter.
         for verdict in verdicts:

@@ -49,7 +49,9 @@ class PreciseMethod:
         counts = count_linked_categories(pages, self._articles, self.is_term)
         self._keep_fitting(counts, "links", self._settings.link_threshold)
 
-    def judge(self, category: str, is_subcategory: bool) -> tuple[str | None, float | None]:
+    def judge(
+        self, category: str, *, is_subcategory: bool = False
+    ) -> tuple[str | None, float | None]:
         """Why the category is rejected, if it is, and its fit, if that was measured."""
         conventions, keep_names = self._articles.conventions, self._settings.keep_names
         if conventions.is_generic(category):
@@ -94,7 +96,7 @@ class PreciseMethod:
                     Verdict(name, step, count, f"not among the {_MOST_CANDIDATES} first")
                 )
             else:
-                verdicts.append(Verdict(name, step, count, *self.judge(name, False)))
+                verdicts.append(Verdict(name, step, count, *self.judge(name)))
         for verdict in verdicts:
             self._domain.add(verdict)
         kept = [verdict.category for verdict in verdicts if not verdict.rejection]

@@ -9,6 +9,10 @@ _WORD = re.compile(r"\w+(?:[-'’&.]\w+)*")
 _BREAK = re.compile(r"[,;:()\[\]/|\n]|\s[-–—]\s")
 # Longer terms are rare, and would cost most of the API's requests.
 _MOST_WORDS = 6
+# The paper has no limit. This one only keeps a whole paragraph from taking quadratic time.
+_MOST_LITERAL_WORDS = 30
+_SHORTEST_CONTENT_WORD = 3  # in ASCII; other scripts have shorter ones
+_LONGEST_ACRONYM = 5
 # XBRL's markers, such as "[heading]", say what kind of concept it is and not what it is about.
 _MARKER = re.compile(r"(?<=\S)(?:\s*\[[^\[\]]*\])+$")
 
@@ -26,7 +30,7 @@ class Wording:
     base_forms: Callable[[str], tuple[str, ...]] = _no_base_forms
 
     def is_content(self, word: str) -> bool:
-        is_short = len(word) < 3 and word.isascii()
+        is_short = len(word) < _SHORTEST_CONTENT_WORD and word.isascii()
         return not is_short and word.lower() not in self.stop_words and not word[0].isdigit()
 
     def term_ngrams(self, label: str) -> Iterator[str]:
@@ -43,7 +47,7 @@ class Wording:
 
     def spellings(self, ngram: str) -> list[str]:
         """In the order in which they are tried. Titles are singular and in sentence case."""
-        is_acronym = ngram.isupper() and " " not in ngram and len(ngram) < 6
+        is_acronym = ngram.isupper() and " " not in ngram and len(ngram) <= _LONGEST_ACRONYM
         cased = [ngram] if is_acronym else [ngram.lower(), ngram]
         start, space, last = cased[0].rpartition(" ")
         singulars = [] if is_acronym else [start + space + base for base in self.base_forms(last)]
@@ -64,5 +68,5 @@ def all_ngrams(label: str) -> Iterator[str]:
     yield label
     own = words(label)
     for start in range(len(own)):
-        for end in range(start + 1, min(len(own), start + 5 * _MOST_WORDS) + 1):
+        for end in range(start + 1, min(len(own), start + _MOST_LITERAL_WORDS) + 1):
             yield " ".join(own[start:end])

@@ -98,5 +98,5 @@ def _spaced(text: str) -> str:
 
 
 def without_qualifier(title: str) -> str:
-    """ "Stock (finance)" gives "Stock"."""
+    """`Stock (finance)` gives `Stock`."""
     return _QUALIFIER.sub("", title) or title

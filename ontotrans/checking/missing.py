@@ -4,9 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from ontotrans.checking.findings import Finding, finding
-from ontotrans.checking.pairs import filled
 from ontotrans.ontology.properties import DC, DCTERMS, OWL, RDF, RDFS, SKOS, SKOSXL, XSD, is_synonym
-from ontotrans.ontology.slots import Slot
+from ontotrans.ontology.slots import Slot, filled
 
 # Files repeat the labels of the vocabularies that they use, which are not theirs to translate.
 _STANDARD_VOCABULARIES = (RDF, RDFS, OWL, XSD, SKOS, SKOSXL, DC, DCTERMS)

@@ -8,7 +8,7 @@ from ontotrans.checking.findings import Finding, finding
 from ontotrans.files.text import writable
 from ontotrans.ontology.document import Label
 from ontotrans.ontology.properties import is_synonym
-from ontotrans.ontology.slots import Slot
+from ontotrans.ontology.slots import Slot, filled
 from ontotrans.translation.protection import plain_punctuation
 
 
@@ -29,10 +29,6 @@ def find_pairs(slots: Iterable[Slot]) -> list[LabelPair]:
         if not is_synonym(slot.property) and (sources := filled(slot.sources))
         for target in filled(slot.targets)
     ]
-
-
-def filled(labels: Iterable[Label]) -> tuple[Label, ...]:
-    return tuple(label for label in labels if label.text.strip())
 
 
 def plain(text: str) -> str:

@@ -15,6 +15,7 @@ from ontotrans.tables.reading import read_tables
 from ontotrans.tables.recognition import column_in
 from ontotrans.tables.table import Row, Table
 
+_CHARACTERS_SHOWN = 30
 _PAIRS_IN_A_SAMPLE = 200
 # At the least. No translation stands for so many different texts, row after row.
 _TEXTS_IN_A_CATEGORY = 10
@@ -68,7 +69,7 @@ def _is_language(cell: str) -> bool:
 def _without_header(rows: list[Row], name: str, language: str) -> Iterable[str]:
     width = max(row.width for row in rows)
     if width > 2 or names_languages(rows[0]):
-        shown = [cell[:30] for cell in rows[0].cells]
+        shown = [cell[:_CHARACTERS_SHOWN] for cell in rows[0].cells]
         cause = f"no column is headed '{language}' or 'label' (the first row is {shown})"
         raise InputError(name, cause, rows[0].line)
     if width == 1:

@@ -1,13 +1,11 @@
 """The labels of an ontology, a taxonomy or a label list, as text."""
 
-import tempfile
 from pathlib import Path
 
 from ontotrans.errors import InputError
 from ontotrans.languages.tags import primary_subtag
-from ontotrans.ontology.destination import Destination
 from ontotrans.ontology.document import Label, Ontology, Reading
-from ontotrans.ontology.opening import open_document
+from ontotrans.ontology.opening import read_as_given
 from ontotrans.ontology.properties import is_synonym
 from ontotrans.ontology.slots import find_slots
 
@@ -16,7 +14,7 @@ _NO_TARGET = "zxx"
 
 
 def ontology_labels(path: Path, language: str) -> list[str]:
-    ontology = _read(path, language, _NO_TARGET)
+    ontology = read_as_given(path, Reading(language, _NO_TARGET))
     labels = [label for label in ontology.labels if label.text.strip()]
     # Beside tagged labels, those with no tag are nearly always English.
     if primary_subtag(language) != "en" and any(label.language for label in labels):
@@ -29,7 +27,7 @@ def ontology_labels(path: Path, language: str) -> list[str]:
 
 def ontology_pairs(path: Path, source: str, target: str) -> list[tuple[str, str]]:
     """Labels that translate each other. Synonyms do not: each language has its own."""
-    ontology = _read(path, source, target)
+    ontology = read_as_given(path, Reading(source, target))
     labels: list[Label] = [*ontology.labels, *ontology.surrounding_labels]
     pairs = []
     for slot in find_slots((x for x in labels if x.text.strip()), source, target):
@@ -41,12 +39,6 @@ def ontology_pairs(path: Path, source: str, target: str) -> list[tuple[str, str]
         cause = f"no concept has a label in both '{source}' and '{target}'"
         raise InputError(path, f"{cause}; {_languages(ontology)}")
     return pairs
-
-
-def _read(path: Path, source: str, target: str) -> Ontology:
-    # With an empty folder as its destination, a taxonomy comes without our earlier translations.
-    with tempfile.TemporaryDirectory() as folder:
-        return open_document(path, Reading(source, target), Destination(Path(folder))).ontology
 
 
 def _languages(ontology: Ontology) -> str:

@@ -13,13 +13,11 @@ from ontotrans.corpora.streaming import head_of, rereadable
 from ontotrans.errors import InputError
 from ontotrans.files.reading import STANDARD_STREAM
 from ontotrans.files.text import tidy
-from ontotrans.languages.tags import english_name
-from ontotrans.tables.recognition import first_swapped
+from ontotrans.tables.recognition import swap_in
 from ontotrans.terms.term_files import read_term_file
 
 # Each block is checked by a sample, since files are often several corpora put together.
 _PAIRS_IN_A_BLOCK = 2000
-_PAIRS_IN_A_SAMPLE = 60
 
 
 def read_pairs(paths: Sequence[Path], source: str, target: str) -> Iterator[tuple[str, str]]:
@@ -103,15 +101,9 @@ def _checked(
     is_empty = True
     while block := list(itertools.islice(whole, _PAIRS_IN_A_BLOCK)):
         is_empty = False
-        sample = block[:: max(1, len(block) // _PAIRS_IN_A_SAMPLE)]
-        swapped = first_swapped([row[1:] for row in sample], source, target)
-        if swapped is not None:
-            line, text, _ = sample[swapped]
-            cause = (
-                f'the languages are swapped: "{text[:40]}" stands as {english_name(source)}, '
-                f"but reads as {english_name(target)}; {advice}"
-            )
-            raise InputError(path, cause, line or None)
+        if swap := swap_in([row[1:] for row in block], source, target):
+            place, cause = swap
+            raise InputError(path, f"{cause}; {advice}", block[place][0] or None)
         sides = [[row[1] for row in block], [row[2] for row in block]]
         sources, targets = (map(rejoined, s) if looks_tokenised(s) else s for s in sides)
         yield from zip(sources, targets, strict=True)

@@ -10,6 +10,7 @@ from ontotrans.exchange.units import travelling_pair, unit_for
 from ontotrans.exchange.xliff import write_xliff
 from ontotrans.files.compression import compress_for, plain_name
 from ontotrans.files.writing import check_writable, same_file, write_files
+from ontotrans.review.babelon import ReviewRow
 from ontotrans.review.details import read_details
 from ontotrans.review.store import ReviewStore
 
@@ -32,19 +33,25 @@ def export_rows(
     check_writable(output)
     store, details = ReviewStore(review), read_details(review)
     pair = travelling_pair(store.file, review, target)
+
+    def is_wanted(row: ReviewRow) -> bool:
+        if suffix == ".tmx":
+            return row.is_approved
+        return row.is_open if only_open else row.is_live
+
     units = [
         unit_for(id_, row, details.of(row))
         for id_, row in store.rows.items()
-        if pair.includes(row)
-        and (row.is_approved if suffix == ".tmx" else row.is_open if only_open else row.is_live)
+        if pair.includes(row) and is_wanted(row)
     ]
     if not units:
         lacking = "approved" if suffix == ".tmx" else "left to review"
         raise InputError(review, f"there is nothing to export: no row is {lacking}")
     if suffix == ".tmx":
         data = write_tmx(units, pair, version)
+    elif suffix == ".xlsx":
+        data = write_sheet(units, pair)
     else:
-        is_sheet = suffix == ".xlsx"
-        data = write_sheet(units, pair) if is_sheet else write_xliff(units, pair, review.name)
+        data = write_xliff(units, pair, review.name)
     write_files({output: compress_for(output, data)})
     return Exported(len(units), output, (*pair.notices, *details.notices))

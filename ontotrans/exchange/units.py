@@ -12,6 +12,7 @@ from ontotrans.review.details import RowDetails
 from ontotrans.review.language_pair import LanguagePair, choose_pair
 
 _TICKET = re.compile(r"r([0-9a-f]{12})-([0-3])-([0-9a-f]{6})")
+_ALTERNATIVES_SENT = 3  # more would fill a translator's screen
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +72,7 @@ def unit_for(row_id: str, row: ReviewRow, details: RowDetails) -> Unit:
     if earlier := row.remarks.earlier_source:
         doubts.insert(0, f'the source was "{earlier.source}" ("{earlier.translation}")')
     status = known_status(row)
+    alternatives = () if row.is_persons_work else details.alternatives[:_ALTERNATIVES_SENT]
     return Unit(
         id=str(Ticket(row_id, status, _text_digest(row.translation))),
         source=writable(row["source_value"]),
@@ -81,7 +83,7 @@ def unit_for(row_id: str, row: ReviewRow, details: RowDetails) -> Unit:
         predicate=writable(row["predicate_id"]),
         place=writable(" > ".join(details.path)),
         doubts=writable("; ".join(doubts)),
-        alternatives=() if row.is_persons_work else tuple(map(writable, details.alternatives[:3])),
+        alternatives=tuple(map(writable, alternatives)),
     )
 
 

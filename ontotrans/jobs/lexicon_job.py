@@ -15,24 +15,21 @@ from lexicon_builder.reporting.html_report import Coverage, html_report
 from lexicon_builder.sources import OpenWiki, Source
 from ontotrans.errors import OntotransError, OutputError
 from ontotrans.files.compression import compress_for, plain_name
-from ontotrans.files.reading import STANDARD_STREAM
+from ontotrans.files.reading import input_name
 from ontotrans.files.writing import check_writable, same_file, write_files
 from ontotrans.jobs.plan import Scope, make_plan
 from ontotrans.languages import language_for
-from ontotrans.ontology.destination import Destination
 from ontotrans.ontology.document import Reading
-from ontotrans.ontology.opening import open_document
+from ontotrans.ontology.opening import read_as_given
 from ontotrans.progress import Progress
 from ontotrans.review.babelon import ReviewFile
-from ontotrans.tables.delimited import quote
-from ontotrans.terms.entries import Entry
+from ontotrans.tables.quoting import tsv_for_spreadsheets
 from ontotrans.terms.matching import TermIndex
 from ontotrans.translation.segments import split_label
 
 _COMMONEST_TERMS = 15
 # One more than can be found damaged in turn: a download, the files, an unfinished index, an index.
 _MOST_ATTEMPTS = 5
-_FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 @dataclass(frozen=True)
@@ -66,7 +63,7 @@ class LexiconJob:
         settings = replace(self.settings, wording=wording_for(self.settings.source))
         lexicon, opened = self._mined(labels, settings, progress, announce)
         coverage = label_coverage(labels, lexicon) if labels else None
-        files = {self.output: _term_file(lexicon).encode()}
+        files = {self.output: _term_file(lexicon)}
         if self.report:
             files[self.report] = html_report(lexicon, coverage).encode(errors="replace")
         if self.graph:
@@ -122,9 +119,7 @@ def wording_for(tag: str) -> Wording:
 
 def source_labels(path: Path, reading: Reading) -> list[str]:
     """Distinct, and with identifiers split into words, as they are when they are translated."""
-    ontology = open_document(path, reading, Destination()).ontology
-    name = "<stdin>" if path == STANDARD_STREAM else str(path)
-    plan = make_plan(name, ontology, reading, Scope(), ReviewFile())
+    plan = make_plan(input_name(path), read_as_given(path, reading), reading, Scope(), ReviewFile())
     language = language_for(reading.source_language)
     texts = {label.text for slot in plan.slots for label in slot.sources if label.text.strip()}
     return sorted({"".join(part.text for part in split_label(text, language)) for text in texts})
@@ -132,8 +127,8 @@ def source_labels(path: Path, reading: Reading) -> list[str]:
 
 def label_coverage(labels: Sequence[str], lexicon: Lexicon) -> Coverage:
     """Counted by the matcher that translating uses."""
-    entries = (Entry(entry.source, (entry.target,), "", 0) for entry in lexicon.entries)
-    index = TermIndex(entries, language_for(lexicon.settings.source))
+    pairs = ((entry.source, entry.target) for entry in lexicon.entries)
+    index = TermIndex.of_pairs(pairs, language_for(lexicon.settings.source))
     found = [sorted({match.source for match in index.find(label)}) for label in labels]
     return Coverage(
         labels=len(labels),
@@ -145,15 +140,10 @@ def label_coverage(labels: Sequence[str], lexicon: Lexicon) -> Coverage:
     )
 
 
-def _term_file(lexicon: Lexicon) -> str:
+def _term_file(lexicon: Lexicon) -> bytes:
     languages = lexicon.settings.source, lexicon.settings.target
     rows = [(*languages, "score", "article", "categories", "origin")] + [
         (e.source, e.target, f"{e.score:.3f}", e.article, "|".join(e.categories), e.origin)
         for e in lexicon.entries
     ]
-    return "".join("\t".join(map(_cell, row)) + "\n" for row in rows)
-
-
-def _cell(text: str) -> str:
-    """A space keeps a spreadsheet from running a title as a formula, and our readers drop it."""
-    return quote(" " + text if text.startswith(_FORMULA_STARTS) else text, "\t")
+    return tsv_for_spreadsheets(rows)

@@ -1,7 +1,7 @@
 """Decide which labels need a translation, and what the file itself already knows."""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from ontotrans.errors import InputError
@@ -11,7 +11,7 @@ from ontotrans.ontology.document import Label, Ontology, Reading
 from ontotrans.ontology.hierarchy import Hierarchy
 from ontotrans.ontology.inventory import no_labels
 from ontotrans.ontology.properties import is_synonym, local_part
-from ontotrans.ontology.slots import Slot, find_slots
+from ontotrans.ontology.slots import Slot, filled, find_slots
 from ontotrans.review.babelon import UNDER_REVIEW, ReviewFile, plain
 from ontotrans.review.details import Details
 from ontotrans.translation.memory import Pair
@@ -60,7 +60,7 @@ def make_plan(
 ) -> Plan:
     source, target = reading.source_language, reading.target_language
     slots = find_slots(ontology.labels, source, target)
-    labelled = {s.subject for s in slots if _is_name(s) and any(x.text.strip() for x in s.sources)}
+    labelled = {slot.subject for slot in slots if _is_name(slot) and filled(slot.sources)}
     missing = [label for label in ontology.names if label.subject not in labelled]
     if scope.labels_from_names:
         language = language_for(source)
@@ -68,7 +68,7 @@ def make_plan(
             replace(x, text=identifier_words(x.text, language), language=source) for x in missing
         ]
         slots = find_slots([*ontology.labels, *made], source, target)
-    if not any(label.text.strip() for slot in slots for label in slot.sources):
+    if not any(filled(slot.sources) for slot in slots):
         options = "--from, --property" + (" or --labels-from-names" if missing else "")
         raise InputError(name, no_labels(ontology, source, options))
     reviewed = {row.language.lower() for row in review.rows}
@@ -80,56 +80,70 @@ def make_plan(
     record = Record(review, details or Details(), slots, reading, properties)
     plan = Plan(slots, record, hierarchy, unlabelled=[label.subject for label in missing])
 
-    names = _names_by_concept(slots)
-
-    def request(label: Label) -> Request:
-        parents = () if is_synonym(label.property) else ontology.parents.get(label.subject, ())
-        groups: tuple[Hashable, ...] = tuple((parent, label.property) for parent in parents)
-        context = hierarchy.context_of(label.subject)
-        others = () if is_synonym(label.property) else names.get(label.subject, ())
-        roles = tuple(text for text in others if text != label.text)
-        return Request(label.text, context, label.property, groups, roles=roles)
-
-    def remember(sources: list[Label], targets: list[Label]) -> None:
-        if len(sources) == len(targets) == 1 and not is_synonym(sources[0].property):
-            asked, text = request(label := sources[0]), targets[0].text
-            plan.settled.append((asked, text))
-            row = record.row(label)
-            if row and row.translation and plain(row.translation) != plain(text):
-                plan.disputed[label] = text
-            plan.pairs.append(Pair(label.text, text, asked.context, label.property))
-
-    elsewhere = {(slot.subject, slot.property): list(slot.sources) for slot in surrounding}
+    planner = _Planner(plan, ontology, scope, surrounding)
     for slot in slots:
-        sources = [label for label in slot.sources if label.text.strip()]
-        targets = [label for label in slot.targets if label.text.strip()]
-        plan.skipped += [Skipped(label, "empty") for label in slot.sources if label not in sources]
+        planner.add(slot)
+    return plan
+
+
+class _Planner:
+    """Puts each source label into the plan: as a request, as kept, or as skipped."""
+
+    def __init__(
+        self, plan: Plan, ontology: Ontology, scope: Scope, surrounding: list[Slot]
+    ) -> None:
+        self._plan, self._ontology, self._scope = plan, ontology, scope
+        self._names = _names_by_concept(plan.slots)
+        self._elsewhere = {(slot.subject, slot.property): slot.sources for slot in surrounding}
+
+    def add(self, slot: Slot) -> None:
+        plan, scope = self._plan, self._scope
+        sources, targets = filled(slot.sources), filled(slot.targets)
+        plan.skipped += [Skipped(x, "empty") for x in slot.sources if not x.text.strip()]
         plan.skipped += [Skipped(label, "regional variant") for label in slot.variants]
-        is_deprecated = slot.subject in ontology.deprecated and not scope.include_deprecated
+        is_deprecated = slot.subject in self._ontology.deprecated and not scope.include_deprecated
         if not sources:
             # Only synonyms: a name with no source label may come from --labels-from-names.
-            if is_synonym(slot.property) and (orphans := record.our_targets(slot)):
+            if is_synonym(slot.property) and (orphans := plan.record.our_targets(slot)):
                 plan.open_slots.append(replace(slot, sources=(), targets=orphans))
             elif not scope.retranslate:
-                remember(elsewhere.get((slot.subject, slot.property), []), targets)
-        elif is_deprecated and not _is_still_reviewed(slot, record, scope):
+                self._remember(self._elsewhere.get((slot.subject, slot.property), ()), targets)
+        elif is_deprecated and not _is_still_reviewed(slot, plan.record, scope):
             plan.skipped += [Skipped(label, "deprecated") for label in sources]
         else:
-            opened = replace(slot, sources=tuple(sources))
+            opened = replace(slot, sources=sources)
             if targets and not scope.retranslate:
-                opened = _left_to_review(opened, targets, record)
-            plan.kept += [label for label in sources if label not in opened.sources]
+                opened = _left_to_review(opened, targets, plan.record)
+            plan.requests.update({label: self._request(label) for label in opened.sources})
+            plan.kept += [label for label in sources if label not in plan.requests]
             if opened.sources:
                 plan.open_slots.append(opened)
-                plan.requests.update({label: request(label) for label in opened.sources})
             else:
-                remember(sources, targets)
-    return plan
+                self._remember(sources, targets)
+
+    def _request(self, label: Label) -> Request:
+        context = self._plan.hierarchy.context_of(label.subject)
+        if is_synonym(label.property):
+            return Request(label.text, context, label.property)
+        parents = self._ontology.parents.get(label.subject, ())
+        groups = tuple((parent, label.property) for parent in parents)
+        roles = tuple(text for text in self._names.get(label.subject, ()) if text != label.text)
+        return Request(label.text, context, label.property, groups, roles=roles)
+
+    def _remember(self, sources: Sequence[Label], targets: Sequence[Label]) -> None:
+        if not len(sources) == len(targets) == 1 or is_synonym(sources[0].property):
+            return
+        plan, label, text = self._plan, sources[0], targets[0].text
+        request, row = self._request(label), plan.record.row(label)
+        plan.settled.append((request, text))
+        plan.pairs.append(Pair(label.text, text, request.context, label.property))
+        if row and row.translation and plain(row.translation) != plain(text):
+            plan.disputed[label] = text
 
 
 def _names_by_concept(slots: list[Slot]) -> dict[str, list[str]]:
     """Only of concepts that have several, such as an XBRL concept's standard and total label."""
-    names = defaultdict(list)
+    names: dict[str, list[str]] = defaultdict(list)
     for slot in slots:
         if _is_name(slot) and not is_synonym(slot.property):
             names[slot.subject] += [label.text for label in slot.sources[:1]]
@@ -153,7 +167,7 @@ def _is_still_reviewed(slot: Slot, record: Record, scope: Scope) -> bool:
     return has_ours or any(map(record.is_persons_work, slot.sources))
 
 
-def _left_to_review(slot: Slot, targets: list[Label], record: Record) -> Slot:
+def _left_to_review(slot: Slot, targets: Sequence[Label], record: Record) -> Slot:
     """Of a slot that has target labels, the part over which the review file has the say."""
     ours = record.our_targets(slot)
     if len(ours) == len(targets):
@@ -171,7 +185,5 @@ def _left_to_review(slot: Slot, targets: list[Label], record: Record) -> Slot:
 
 
 def _is_name(slot: Slot) -> bool:
-    return local_part(slot.property).lower().endswith("label") or local_part(slot.property) in (
-        "name",
-        "title",
-    )
+    name = local_part(slot.property)
+    return name.lower().endswith("label") or name in ("name", "title")

@@ -1,6 +1,7 @@
 """Tell the formats apart, by content first and by name where content cannot."""
 
 import re
+import tempfile
 from pathlib import Path
 
 from ontotrans.errors import InputError, OutputError
@@ -11,7 +12,7 @@ from ontotrans.files.limits import check_label_length
 from ontotrans.files.reading import InputFile, input_name, read_input
 from ontotrans.files.xml import Element, looks_like_xml
 from ontotrans.ontology.destination import Destination
-from ontotrans.ontology.document import Document, Reading
+from ontotrans.ontology.document import Document, Ontology, Reading
 from ontotrans.ontology.label_list import LabelList
 from ontotrans.ontology.properties import OWL, RDF
 from ontotrans.ontology.rdf.blocks import Source
@@ -47,6 +48,12 @@ def open_document(path: Path, reading: Reading, destination: Destination) -> Doc
     for label in document.ontology.labels:
         check_label_length(label.text, input_name(path))
     return document
+
+
+def read_as_given(path: Path, reading: Reading) -> Ontology:
+    """For jobs that write no labels: no earlier output beside the file counts, or is in the way."""
+    with tempfile.TemporaryDirectory() as nowhere:
+        return open_document(path, reading, Destination(Path(nowhere))).ontology
 
 
 def _open(path: Path, reading: Reading, destination: Destination) -> Document:

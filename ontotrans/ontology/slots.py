@@ -41,6 +41,10 @@ def find_slots(labels: Iterable[Label], source_language: str, target_language: s
     return slots
 
 
+def filled(labels: Iterable[Label]) -> tuple[Label, ...]:
+    return tuple(label for label in labels if label.text.strip())
+
+
 def _one_variant(labels: list[Label], wanted: str) -> tuple[tuple[Label, ...], tuple[Label, ...]]:
     """The labels to translate, and those that repeat them under another tag."""
     plain = wanted.partition("-")[0]

@@ -10,7 +10,7 @@ import jinja2
 from ontotrans.rating.ratings import CLASSES, ERRORS
 from ontotrans.rating.results import MeanTime, Results
 
-_MOST_TICKS = 16
+_MOST_X_TICKS, _MOST_Y_STEPS = 16, 5
 
 
 @dataclass(frozen=True)
@@ -67,9 +67,9 @@ def _plot(points: Sequence[tuple[int, float, str]]) -> _Plot | None:
     first, last = points[0][0], points[-1][0]
     slot = 100 / (last - first + 1)
     highest = max(seconds for _, seconds, _ in points) or 1
-    y_step = _round_step(highest / 5)
+    y_step = _round_step(highest / _MOST_Y_STEPS)
     steps = math.ceil(highest / y_step)
-    x_step = max(1, int(_round_step((last - first + 1) / _MOST_TICKS)))
+    x_step = max(1, int(_round_step((last - first + 1) / _MOST_X_TICKS)))
     return _Plot(
         [
             _Bar((at - first + 0.1) * slot, 0.8 * slot, 100 * seconds / (steps * y_step), title)

@@ -12,8 +12,6 @@ from ontotrans.tables.header import find_header
 from ontotrans.tables.quoting import as_text, enclosed, quote, quoted_cell, whole_record
 from ontotrans.tables.table import Row, Table
 
-__all__ = ["DelimitedText", "quote", "read_delimited"]
-
 _SEPARATORS = "\t;,|"
 # Leaves room for a title, and for rows that lack their last cell.
 _EVEN_SHARE = 0.8
@@ -30,10 +28,6 @@ class DelimitedText:
     # One column of a CSV file, with bare commas in it. They are quoted when a column is added.
     is_bare_csv_column: bool = False
     fault: tuple[str, int] | None = None  # the cause and the line; `read_delimited` raises it
-
-    @property
-    def quoted(self) -> bool:
-        return bool(self.mark)
 
     def records(self) -> Iterator[tuple[Row, str]]:
         """Each row with its text, which may have several lines."""

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from babel import Locale, UnknownLocaleError
 
 from ontotrans.languages import language_for
-from ontotrans.languages.tags import primary_subtag
+from ontotrans.languages.tags import english_name, primary_subtag
 
 _WORD = re.compile(r"[^\W\d_]+")
 # Function words are a large part of any text, and a small part of the locale data.
@@ -21,6 +21,8 @@ _LETTERS_IN_AN_ALPHABET = 40
 _CLEAR_MARGIN = 0.2
 _FEWEST_VOTES = 3
 _DEVIATIONS = 3
+_PAIRS_IN_A_SAMPLE = 60
+_CHARACTERS_SHOWN = 40
 
 
 class _Spelling:
@@ -64,6 +66,17 @@ def first_swapped(pairs: Sequence[tuple[str, str]], source: str, target: str) ->
     is_unanimous = len(swapped) >= _FEWEST_VOTES and not in_order
     is_majority = len(swapped) - in_order > _DEVIATIONS * math.sqrt(len(swapped) + in_order)
     return swapped[0] if is_unanimous or is_majority else None
+
+
+def swap_in(pairs: Sequence[tuple[str, str]], source: str, target: str) -> tuple[int, str] | None:
+    """If a sample is the wrong way round, the place of such a pair, and what to tell the user."""
+    step = max(1, len(pairs) // _PAIRS_IN_A_SAMPLE)
+    if (swapped := first_swapped(pairs[::step], source, target)) is None:
+        return None
+    return swapped * step, (
+        f'the languages are swapped: "{pairs[swapped * step][0][:_CHARACTERS_SHOWN]}" stands as '
+        f"{english_name(source)}, but reads as {english_name(target)}"
+    )
 
 
 def column_in(pairs: Sequence[tuple[str, str]], language: str) -> int:

@@ -14,13 +14,12 @@ from ontotrans.tables.header import (
     rows_below,
 )
 from ontotrans.tables.reading import read_tables
-from ontotrans.tables.recognition import first_swapped
+from ontotrans.tables.recognition import swap_in
 from ontotrans.tables.table import Row, Table
 from ontotrans.terms.entries import Entry, TermFile
 
 _SOURCE_HEADINGS = ("source", "source term", "source text", "term", "begriff", "quelle")
 _TARGET_HEADINGS = ("target", "target term", "target text", "translation", "übersetzung", "ziel")
-_ENTRIES_IN_A_SAMPLE = 60
 
 
 def read_term_table(file: InputFile, source: str, target: str) -> TermFile:
@@ -86,16 +85,8 @@ def _without_header(table: Table, name: str, source: str, target: str) -> list[E
         odd = odd or first
         cause = f"without a header there must be two columns, and this row has {odd.width}"
         raise InputError(name, f"{cause}; {advice}", odd.line)
-    _check_order(rows[:: max(1, len(rows) // _ENTRIES_IN_A_SAMPLE)], name, source, target)
+    if swap := swap_in([(row.cell(0), row.cell(1)) for row in rows], source, target):
+        place, cause = swap
+        advice = "add a header that names the language of each column"
+        raise InputError(name, f"{cause}; {advice}", rows[place].line)
     return [_entry(row, 0, 1, name) for row in rows]
-
-
-def _check_order(rows: list[Row], name: str, source: str, target: str) -> None:
-    swapped = first_swapped([(row.cell(0), row.cell(1)) for row in rows], source, target)
-    if swapped is not None:
-        cause = (
-            f'the languages are swapped: "{rows[swapped].cell(0)[:40]}" stands as '
-            f"{english_name(source)}, but reads as {english_name(target)}; "
-            "add a header that names the language of each column"
-        )
-        raise InputError(name, cause, rows[swapped].line)

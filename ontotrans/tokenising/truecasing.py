@@ -62,14 +62,6 @@ class Truecaser:
                 restored[place] = before
         return restored
 
-    def to_text(self) -> str:
-        """One spelling on each line."""
-        return "".join(f"{word}\n" for word in sorted(self.spellings.values()))
-
-    @classmethod
-    def from_text(cls, text: str) -> "Truecaser":
-        return cls({word.lower(): word for word in text.split()})
-
 
 def _without_evidence(tokens: Sequence[str]) -> Sequence[str]:
     # Text that was lower-cased would teach that German nouns have no capital.

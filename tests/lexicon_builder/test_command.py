@@ -7,6 +7,7 @@ from lxml import html
 
 from ontotrans.terms.loading import load_terms
 from tests.lexicon_builder.dump_writing import xml_dump
+from tests.ontology import taxonomies
 
 
 def test_the_three_files_and_the_summary(command, labels_file, finance_dumps, tmp_path):
@@ -102,3 +103,10 @@ def test_uk_gaap_on_the_constructed_wiki(command, shared_data, tmp_path):
     assert len(sources) > 40
     assert {"Balance sheet", "Equity", "Audit"} <= sources
     assert not sources & {"A", "France", "Texas", "Gold", "Year", "Derivative"}
+
+
+def test_a_file_with_the_name_of_a_translation_is_not_in_the_way(command, finance_dumps, write):
+    link = taxonomies.labelled("Assets", taxonomies.resource("Balance sheet", "l"))
+    write("lab.de.xml", labels := taxonomies.linkbase(link))
+    arguments = "--category", "Accounting", "--dump", *finance_dumps, "-o", "-"
+    assert command(write("lab.xml", labels), *arguments)[0] == 0

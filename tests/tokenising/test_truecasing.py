@@ -51,9 +51,3 @@ def test_undoing_gives_sentences_their_capitals():
 def test_the_original_can_be_restored_exactly(tokens):
     truecaser = learnt(ENGLISH)
     assert truecaser.undo(truecaser.apply(tokens), tokens) == tokens
-
-
-def test_it_is_saved_and_loaded_as_text():
-    truecaser = learnt(ENGLISH)
-    assert "Germany\n" in truecaser.to_text()
-    assert Truecaser.from_text(truecaser.to_text()) == truecaser

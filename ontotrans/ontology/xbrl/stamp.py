@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ontotrans.errors import InputError
 
 FORMAT_VERSION = 1
+_BYTES_SEARCHED = 4096  # it is the second line, unless an editor has put a header above it
 _STAMP = re.compile(rb'<\?ontotrans format="(\d{1,9})" language="([^"]*)" source="([^"]*)"\?>')
 
 
@@ -20,7 +21,7 @@ class Stamp:
 
 
 def read_stamp(data: bytes | None, name: str) -> Stamp | None:
-    match = _STAMP.search(data or b"", 0, 4096)
+    match = _STAMP.search(data or b"", 0, _BYTES_SEARCHED)
     if match and int(match[1]) > FORMAT_VERSION:
         raise InputError(name, "a newer ontotrans wrote this file; upgrade to update it")
     return Stamp(*(x.decode(errors="replace") for x in match.group(2, 3))) if match else None

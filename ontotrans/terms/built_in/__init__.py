@@ -1,12 +1,14 @@
 """Finance terms and label pairs that ship with ontotrans.
 
-They are model-labelled: a language model wrote them from its knowledge of HGB and IFRS usage.
+The files are model-labelled: a language model wrote them from its knowledge of HGB and IFRS usage.
 """
 
 from functools import cache
 from pathlib import Path
 
+from ontotrans.languages import language_for
 from ontotrans.languages.tags import primary_subtag
+from ontotrans.terms.built_in.countries import countries_and_currencies
 from ontotrans.terms.loading import load_pairs, load_terms
 from ontotrans.terms.matching import TermIndex
 
@@ -19,7 +21,8 @@ _LANGUAGES = {"en", "de"}
 def built_in_lexicon(source: str, target: str) -> TermIndex | None:
     if (primary_subtag(source), primary_subtag(target)) != ("en", "de"):
         return None
-    return load_terms([TERMS], "en", "de")[0]
+    terms = load_terms([TERMS], "en", "de")[0].pairs()
+    return TermIndex.of_pairs([*terms, *countries_and_currencies()], language_for("en"))
 
 
 def built_in_pairs(source: str, target: str) -> list[tuple[str, str]]:
@@ -31,4 +34,4 @@ def built_in_pairs(source: str, target: str) -> list[tuple[str, str]]:
 
 @cache
 def _english_to_german() -> list[tuple[str, str]]:
-    return load_pairs([TERMS, *LABELS], "en", "de")
+    return [*load_pairs([TERMS, *LABELS], "en", "de"), *countries_and_currencies()]
