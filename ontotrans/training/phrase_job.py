@@ -58,7 +58,9 @@ class PhraseJob:
             def build() -> tuple[int, ...]:
                 return astuple(build_model(folder, pairs, source, target, text, progress))
 
-            built = Built(*stages.run("model", build, [folder / name for name in FILES]))
+            files = [folder / name for name in FILES]
+            # With no tuning to follow, a copy of the model would be deleted as soon as it is made.
+            built = Built(*(stages.run("model", build, files) if dev else build()))
             tuned: Tuned | None = None
             if dev:
                 tuned = tune(load_model(folder, source, target), dev, progress, stages)
