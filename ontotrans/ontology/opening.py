@@ -11,6 +11,7 @@ from ontotrans.files.encoding import decode
 from ontotrans.files.limits import check_label_length
 from ontotrans.files.reading import InputFile, input_name, read_input
 from ontotrans.files.xml import Element, looks_like_xml
+from ontotrans.ontology.collector import collection_paused
 from ontotrans.ontology.destination import Destination
 from ontotrans.ontology.document import Document, Ontology, Reading
 from ontotrans.ontology.label_list import LabelList
@@ -44,7 +45,8 @@ _KINDS = {
 
 
 def open_document(path: Path, reading: Reading, destination: Destination) -> Document:
-    document = _open(path, reading, destination)
+    with collection_paused():
+        document = _open(path, reading, destination)
     for label in document.ontology.labels:
         check_label_length(label.text, input_name(path))
     return document

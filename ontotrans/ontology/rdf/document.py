@@ -32,7 +32,7 @@ class RdfDocument:
         self._source = source
         self._syntax = syntax
         self._reading = reading
-        with collection_paused(), _long_tokens_explained(name):
+        with _long_tokens_explained(name):
             self._graph = syntax.parse(source)
             reader = GraphReader(name, self._graph, reading)
             self.ontology = reader.ontology()

@@ -8,6 +8,7 @@ from pathlib import Path
 from ontotrans.errors import OutputError
 from ontotrans.files.xml import language_of, text_of
 from ontotrans.languages.tags import tag_matches
+from ontotrans.ontology.collector import collection_paused
 from ontotrans.ontology.document import Change, Label, Reading
 from ontotrans.ontology.xbrl import writing
 from ontotrans.ontology.xbrl.extension import Extension
@@ -62,6 +63,7 @@ class XbrlDocument:
         self.output = layout.path_of([*extension.entry_schemas, *extension.linkbases.values()][0])
         self._release_other_linkbases()
 
+    @collection_paused()
     def render(self, changes: Sequence[Change]) -> dict[Path, bytes]:
         gone = {change.old for change in changes if change.old}
         added = [self._new_label(change.source, change.text) for change in changes if change.text]
