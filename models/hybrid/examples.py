@@ -21,7 +21,7 @@ sys.path.append(str(Path(__file__).parents[2] / "evaluation"))
 from taxonomies import case
 
 # More than a run scores, so that the fit also sees what the last weights would have passed over.
-_FINALISTS = 4
+_FINALISTS = 3
 _CHRF = CHRF(lowercase=True)
 
 

@@ -18,7 +18,7 @@ _PENALTY, _PENALTY_OF_CHANGES, _PENALTY_OF_CONFIDENCE = 3e-4, 1e-3, 3e-3
 _GOOD = ("neural score", "language model", "lexicon score", "phrase score", "own words")
 _GOOD += ("lexicon terms", "learned terms", "nested labels", "whole term")
 _BAD = ("copied words", "copied function words", "repeated words", "retried", "signs")
-_BAD += ("dropped words", "unknown words", "unexplained", "faults")
+_BAD += ("dropped words", "unknown words", "unexplained", "faults", "other endings")
 
 
 def fitted_ranking(examples: Sequence[Example], with_neural_score: bool) -> Ranking:

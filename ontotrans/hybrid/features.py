@@ -2,16 +2,27 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import get_args
 
 from ontotrans.engines.phrase.consulting import Consultant
 from ontotrans.hybrid.pool import Features, Option, Pool, Source
 from ontotrans.hybrid.usage import Usage
-from ontotrans.hybrid.words import contains, content_of, grams, likeness, runs, words_of
+from ontotrans.hybrid.words import (
+    bigrams,
+    contains,
+    content_of,
+    grams,
+    likeness,
+    runs,
+    stems_of,
+    words_of,
+)
 from ontotrans.terms.matching import Match
 from ontotrans.translation.checks import copied_function_words, copied_share
 from ontotrans.translation.tasks import Task
+
+_Bigram = tuple[str, str]
 
 _SOURCES: tuple[Source, ...] = get_args(Source)
 # Phrases up to this length tell which target words a source word may give.
@@ -32,6 +43,10 @@ class Describer:
         firsts = [text for source, text in pool.firsts.items() if source != "splice"]
         self._usual_length = sum(map(len, firsts)) / len(firsts)
         self._others = [grams(o.text) for o in pool.options.values() if "splice" not in o.sources]
+        fluent = (o.text for o in pool.options.values() if {"neural", "plain"} & set(o.sources))
+        self._inflections: dict[_Bigram, set[_Bigram]] = defaultdict(set)
+        for stems, words in (pair for text in fluent for pair in self._bigrams(text)):
+            self._inflections[stems].add(words)
 
     def features(self, option: Option) -> Features:
         """All but the neural model's score, which only the most promising get."""
@@ -51,6 +66,7 @@ class Describer:
             "length": math.log(len(text) / len(self._task.text)),
             "odd length": abs(math.log(len(text) / self._usual_length)),
             "words": math.log(1 + len(words_of(text))),
+            "other endings": self._other_endings(text),
             "repeated words": self._repeats(text),
             "signs": sum(abs(text.count(s) - self._task.text.count(s)) for s in ",;:/") / 2,
             "copied words": copied_share(self._task, text),
@@ -120,6 +136,16 @@ class Describer:
     def _is_whole_term(self, text: str) -> bool:
         whole = (h for h in self._task.hints if h.end - h.start == len(self._task.text))
         return any(not h.is_inflected and h.targets[0].lower() == text.lower() for h in whole)
+
+    def _other_endings(self, text: str) -> float:
+        """Pairs of words that the neural model, which knows more grammar, inflects otherwise."""
+        known = self._inflections
+        return min(
+            sum(words not in known.get(stems, [words]) for stems, words in self._bigrams(text)), 3
+        )
+
+    def _bigrams(self, text: str) -> Iterator[tuple[_Bigram, _Bigram]]:
+        return zip(bigrams(stems_of(text, self._task.target)), bigrams(words_of(text)), strict=True)
 
     def _repeats(self, text: str) -> float:
         task = self._task

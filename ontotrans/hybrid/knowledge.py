@@ -39,6 +39,9 @@ class Knowledge:
         return NearMatches(pairs, self.tasks.source, is_approved=False)
 
     def question(self, task: Task, nested: tuple[Match, ...]) -> Question:
+        if self.consultant:
+            recased = self.consultant.inside_a_text
+            nested = tuple(replace(m, targets=(recased(m.targets[0]),)) for m in nested)
         near = self.usage.labels.find(task.text, task.setting.parents)
         near = near or self._built_in_labels.find(task.text)
         hinted, learned = self.hinted(task, nested)

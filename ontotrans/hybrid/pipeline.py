@@ -24,7 +24,7 @@ from ontotrans.translation.memory import Memory, Pair, as_lessons, text_key
 from ontotrans.translation.pipeline import Pipeline
 from ontotrans.translation.proposals import Proposal, Request
 from ontotrans.translation.segments import wording
-from ontotrans.translation.siblings import separate_siblings
+from ontotrans.translation.siblings import CHOSEN_TO_DIFFER, separate_siblings
 
 _REASONS = {
     "memory": "an approved label has the same source",
@@ -119,10 +119,16 @@ class HybridPipeline(Pipeline):
         """What no choice made is as sure as its kind was on the dev sets."""
         if found.confidence is not None:
             return found
-        is_disputed = found.origin == "memory" and found.flags
-        rate = self.fitted.rates["disputed memory" if is_disputed else found.origin]
+        rate = self.fitted.rates[kind_of(found)]
         reasons = (_REASONS[found.origin],) if found.origin in _REASONS else ()
         return replace(found, confidence=rate, reasons=reasons)
+
+
+def kind_of(proposal: Proposal) -> str:
+    """The kinds that have a rate in place of a confidence of their own, and "model"."""
+    if any(CHOSEN_TO_DIFFER in flag for flag in proposal.flags):
+        return "second choice"
+    return "disputed memory" if proposal.origin == "memory" and proposal.flags else proposal.origin
 
 
 def _with_heads(

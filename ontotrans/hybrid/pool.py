@@ -38,7 +38,7 @@ class Option:
     neural_score: float | None = None
     features: Features = field(default_factory=dict)
     score: float = 0.0
-    # Faults, grave ones first, and unmet wishes. Only among equals does the score decide.
+    # Faults, grave ones first, unmet wishes, wrong endings. The score decides only among equals.
     defects: tuple[int, ...] = ()
 
     @property

@@ -15,7 +15,7 @@ from ontotrans.translation.solving import ways_of
 from ontotrans.translation.tasks import Task
 
 # A score costs half as much as a whole search. Of the best few, those that lack one get it.
-FINALISTS = 2
+FINALISTS = 1
 # Below this, one very unlikely token would outweigh everything else.
 _LOWEST_NEURAL_SCORE = -3.0
 
@@ -43,7 +43,8 @@ class Ranker:
                 option.score = weighed(option.features, weights)
                 faults, is_patched = option.judged.faults, bool(option.judged.attempt.flag)
                 unmet = sum(not uses(question.task, wish, option.text) for wish in wishes)
-                option.defects = gravity(faults), len(faults), is_patched, unmet
+                endings = question.task.target.wrong_endings(option.text)
+                option.defects = gravity(faults), len(faults), is_patched, unmet, endings
 
         score_the_new()
         add_more(pool)

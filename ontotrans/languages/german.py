@@ -24,6 +24,22 @@ _ADJECTIVE = re.compile(
     r"|(?:ab|an|auf|aus|ein|un|zu)?ge\w{3,}[lnrz]t|ander|neu|eigen|sozial)e[mnrs]?",
     re.IGNORECASE,
 )
+_NOUN = r"[A-ZÄÖÜ][a-zäöüß]+(?![\w-])"
+_PLURAL = r"[A-ZÄÖÜ]\w+(?:ungen|[hk]eiten|schaften|träge|werte|stände)(?![\w-])"
+_DATIVE = "(?:aus|bei|gegenüber|mit|nach|von|zu)"
+# Each has the word that is wrong if it is an adjective.
+_DISAGREEMENTS = [
+    re.compile(rf"(?<![\w-]){pattern}")
+    for pattern in (
+        rf"{_DATIVE} (?:nicht )?(?!\w+nde )([a-zäöü]\w+es?) {_NOUN}",  # "zu zahlende" is right
+        rf"(?:der|des|dem|den|die|das) (?:nicht )?([a-zäöü]\w+e[rsm]) {_NOUN}",
+        rf"(?:des|dem|den|im|vom|zum|zur) (?:nicht )?([a-zäöü]\w+e) {_NOUN}",
+        rf"(?:der|die) (?:nicht )?([a-zäöü]\w+e) {_PLURAL}",
+        rf"(?:für|gegen|ohne|durch) (?:nicht )?([a-zäöü]\w+e[nrm]) {_PLURAL}",
+        rf"(\w+e[sm]) {_PLURAL}",
+        r"^(\w+e) [A-ZÄÖÜ]\w+(?:kapital|ergebnis|gewinn|betrag|aufwand|vermögen)$",
+    )
+]
 
 
 class German(Language):
@@ -50,6 +66,10 @@ class German(Language):
 
     def is_surely_adjective(self, word: str) -> bool:
         return _ADJECTIVE.fullmatch(word) is not None
+
+    def wrong_endings(self, text: str) -> int:
+        found = (match[1] for pattern in _DISAGREEMENTS for match in pattern.finditer(text))
+        return sum(map(self.is_surely_adjective, set(found)))
 
     def base_forms(self, word: str) -> tuple[str, ...]:
         stems = [word[: -len(end)] for end in _ENDINGS if word.endswith(end)]

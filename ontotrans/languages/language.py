@@ -67,6 +67,10 @@ class Language:
         """Whether the form shows that a capitalised word before a noun is no noun itself."""
         return False
 
+    def wrong_endings(self, text: str) -> int:
+        """How many words surely fail to agree with their neighbours. Most such errors escape."""
+        return 0
+
     def plain_wording(self, text: str) -> str:
         """The text without the shorthand that misleads engines."""
         return text

@@ -8,6 +8,8 @@ from dataclasses import replace
 from ontotrans.translation.memory import text_key
 from ontotrans.translation.proposals import Proposal, Request
 
+CHOSEN_TO_DIFFER = "chosen to differ from that of"
+
 
 def _words(text: str) -> str:
     """Labels that differ only in case or in hyphens are the same label."""
@@ -46,7 +48,7 @@ def separate_siblings(
         if other := rival(proposal.text, indices):
             free = (text for text in proposal.alternatives if not rival(text, indices))
             text = next(free, "")
-            relation = "chosen to differ from that of" if text else "the same as that of"
+            relation = CHOSEN_TO_DIFFER if text else "the same as that of"
             flag = f'the translation is {relation} its sibling "{other}"'
             for index in indices:
                 old = proposals[index]

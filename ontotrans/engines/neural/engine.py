@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 from ontotrans.engines.cache import ResultCache, digest
 from ontotrans.engines.engine import Candidate, MarkedText
 from ontotrans.engines.neural import subwords
-from ontotrans.engines.neural.annotation import Method, Term, factored, tagged
+from ontotrans.engines.neural.annotation import TAGS, Method, Term, factored, tagged
 from ontotrans.engines.neural.converted import ConvertedModel, converted_model
 from ontotrans.engines.neural.device import choose_device
 from ontotrans.engines.neural.pairs import check_pair, default_model, short_name
@@ -95,7 +95,9 @@ class NeuralEngine:
         return [[Candidate(*pair) for pair in pairs] for pairs in found]
 
     def shown(self, text: MarkedText) -> str:
-        return " ".join("".join(self._input(text).tokens).replace(subwords.WORD_START, " ").split())
+        tags = {tag: f" {tag.strip('<>')}" for tag in TAGS.values()}
+        joined = "".join(tags.get(token, token) for token in self._input(text).tokens)
+        return " ".join(joined.replace(subwords.WORD_START, " ").split())
 
     def narrowed(self, beam_size: int) -> "NeuralEngine":
         narrow = copy.copy(self)  # shares what is loaded

@@ -32,6 +32,11 @@ class Consultant:
         scores = word_scores(model, words)
         return sum(scores) / len(scores), sum(w[0].isalpha() and w not in model for w in words)
 
+    def inside_a_text(self, label: str) -> str:
+        """Without a capital that only the start of a label gave it."""
+        words = self._model.target.words(label)
+        return label[0].lower() + label[1:] if words and words[0].islower() else label
+
     def repairs(self, text: str, source: str, target: str) -> list[str]:
         """`target` with the words changed in which `text` differs from `source`.
 

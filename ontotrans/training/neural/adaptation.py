@@ -27,12 +27,12 @@ _RECORD = "adapted.json"
 _MODELS_KEPT = 3
 # With fewer approved labels the model only learns them by heart.
 FEWEST_PAIRS = 100
-# It is worth suggesting from these numbers on (`evaluation/hybrid.md`).
+# It is suggested from about the size of the smallest dev set on which it was measured.
 _PAIRS_THAT_PAY, _LABELS_THAT_PAY = 250, 50
 # A kept model serves while this share of the approved labels, then and now, is the same.
 _LEAST_OVERLAP = 0.9
 # Steps that two cores take in about ten minutes, with bfloat16 in hardware and without.
-_MOST_STEPS = {True: 360, False: 150}
+_MOST_STEPS = {True: 480, False: 300}
 _FEWEST_STEPS = 30
 _CHARACTERS_PER_STEP = 3400  # of both sides, with the hints
 _BINDING_SHARE = 0.15  # so that the model goes on obeying a glossary
@@ -40,11 +40,10 @@ _BINDING_SHARE = 0.15  # so that the model goes on obeying a glossary
 
 @dataclass(frozen=True)
 class Recipe:
-    """`evaluation/hybrid.md` compares it with others."""
+    """`models/hybrid/README.md` compares it with others."""
 
     epochs: float = 4  # each has a label once with hints and once without
-    learning_rate: float = 0.004
-    dropout: float = 0.1
+    learning_rate: float = 0.0025
 
 
 @dataclass
@@ -114,7 +113,6 @@ class Adaptation:
                 method=method,
                 schedule=Schedule(steps=steps, learning_rate=rate, check_every=40, patience=0),
                 checkpoint=checkpoint,
-                dropout=self.recipe.dropout,
             ).run(examples, [], staging, worker, self.progress)
             sizes = {file.name: file.stat().st_size for file in staging.iterdir()}
             record = {"format_version": FORMAT_VERSION, "sizes": sizes, **record}
@@ -178,5 +176,6 @@ def _reported(models: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise OutputError(
-            f"{error.filename or models}: {error.strerror}; ONTOTRANS_CACHE names another cache folder"
+            f"{error.filename or models}: {error.strerror}; "
+            "ONTOTRANS_CACHE names another cache folder"
         ) from error

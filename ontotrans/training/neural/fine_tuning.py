@@ -47,7 +47,7 @@ class FineTuning:
     schedule: Schedule
     checkpoint: Path
     last_step: int | None = None
-    dropout: float = 0.0  # for small data, which is seen many times
+    dropout: float = 0.0
 
     def run(
         self,
