@@ -24,7 +24,7 @@ def model_alone(labels: LabelSet, model: str | None) -> list[str]:
 
 
 def product(labels: LabelSet, model: str | None) -> list[str]:
-    translator = Translator(model=model, finance=False, device="cpu", cache=False)
+    translator = Translator(engine="neural", model=model, finance=False, device="cpu", cache=False)
     return [translation.text for translation in translator.translate_labels(labels.sources)]
 
 
@@ -35,7 +35,7 @@ def main() -> None:
     options = parser.parse_args()
     sets = [load("dev", name) for name in DEV_SETS]
     sets += [] if options.dev_only else [load("test", TEST_SET)]
-    Translator(model=options.model, finance=False).translate_labels(
+    Translator(engine="neural", model=options.model, finance=False).translate_labels(
         ["Assets"]
     )  # converts it, untimed
 

@@ -34,7 +34,7 @@ def score_sets(sets: list[LabelSet], model: str, hints: tuple[bool, ...]) -> Non
     for labels in sets:
         corpus = Corpus([[reference] for reference in labels.references], lowercase=True)
         for has_hints in hints:
-            translator = Translator(model=model, finance=has_hints, device="cpu")
+            translator = Translator(engine="neural", model=model, finance=has_hints, device="cpu")
             texts = [found.text for found in translator.translate_labels(labels.sources)]
             digits = {"exact": 0, "NIST": 2}
             cells = " | ".join(f"{s.value:.{digits.get(s.name, 1)}f}" for s in score(texts, corpus))
@@ -57,7 +57,7 @@ def glossary_use(model: str) -> None:
         rows = (f"{en}\t{de}\n" for en, de in pairs.items() if " " in en or de[0].isupper())
         glossary.write_text("en\tde\n" + "".join(rows), encoding="utf-8")
         terms, _ = load_terms([glossary], "en", "de")
-        translator = Translator(model=model, glossary=glossary, device="cpu")
+        translator = Translator(engine="neural", model=model, glossary=glossary, device="cpu")
     labels = [text for its in tuning_sets() for text in its.sources if terms.find(text)]
     labels = random.Random(0).sample([x for x in labels if not terms.whole(x)], GLOSSARY_LABELS)
     german = language_for("de")
@@ -79,7 +79,7 @@ def inflection(model: str) -> None:
     with Path(__file__).with_name("inflection.tsv").open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
     terms = [[(row["term_en"], row["term_de"])] for row in rows]
-    translator = Translator(model=model, device="cpu")
+    translator = Translator(engine="neural", model=model, device="cpu")
     nouns = Path(__file__).parents[1] / "models/finance-en-de/nouns.tsv"
     trained = " ".join(path.read_text(encoding="utf-8") for path in (nouns, TERMS)).lower()
     counts: Counter[tuple[bool, bool]] = Counter()

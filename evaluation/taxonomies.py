@@ -30,6 +30,16 @@ FILES = {
     "nace": ONTOLOGIES / "monnet/nace.owl",
     "gaap": ONTOLOGIES / "xbrl/de-gaap-ci-2007.tar.xz",
 }
+TITLES = {
+    "banks": "German banks",
+    "industries": "German industries",
+    "dutch": "Dutch GAAP",
+    "icb": "ICB",
+    "gcd": "German master data",
+    "stw": "STW",
+    "nace": "NACE",
+    "gaap": "German GAAP",
+}
 DEV = ("banks", "industries", "dutch", "icb")
 # Of STW's 3,000 labels with an odd checksum, every fifth is scored.
 _THINNING = {"stw": 5}
