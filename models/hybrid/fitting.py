@@ -15,10 +15,15 @@ _EXACT_BONUS = 0.25
 # Penalties on the squared weights. They are the best of a few when one dev set is left out.
 _PENALTY, _PENALTY_OF_CHANGES, _PENALTY_OF_CONFIDENCE = 3e-4, 1e-3, 3e-3
 # What these mean is known. A fit that turns their sign has only found a quirk of the dev sets.
-_GOOD = ("neural score", "language model", "lexicon score", "phrase score", "own words")
-_GOOD += ("lexicon terms", "learned terms", "nested labels", "whole term")
-_BAD = ("copied words", "copied function words", "repeated words", "retried", "signs")
-_BAD += ("dropped words", "unknown words", "unexplained", "faults", "other endings")
+_GOOD = (
+    *("neural score", "language model", "lexicon score", "phrase score", "own words"),
+    *("lexicon terms", "learned terms", "nested labels", "whole term"),
+)
+_BAD = (
+    *("copied words", "copied function words", "repeated words", "retried", "signs"),
+    *("dropped words", "unknown words", "unexplained", "faults", "other endings"),
+    "another's label",
+)
 
 
 def fitted_ranking(examples: Sequence[Example], with_neural_score: bool) -> Ranking:

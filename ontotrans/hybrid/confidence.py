@@ -14,21 +14,21 @@ _OF_THE_CHOSEN = (
     *("like plain", "like phrase", "first of phrase", "first of plain", "first of repair"),
     *("like nearest approved", "like nearest built-in"),
 )
-# These only decide what is worth saying. On the dev sets each marks about a tenth of the labels.
+# These only decide what is worth saying.
 _UNSURE_SCORE = -0.5
 _FAR_APART = 0.4
 _LONG = 12  # words
 _CLOSE_MATCH = 0.7
+_CLEAR_LEAD = 0.6
 
 
 def signs(pool: Pool, ranked: Sequence[Option], is_adapted: bool) -> Features:
     best, question = ranked[0], pool.question
     task = question.task
-    rivals = (o.score for o in ranked if o.neural_score is not None and o.defects == best.defects)
     return {
         "always": 1.0,
         **{name: best.features.get(name, 0.0) for name in _OF_THE_CHOSEN},
-        "lead": 1 / sum(math.exp(score - best.score) for score in rivals),
+        "lead": _lead(ranked),
         "source words": math.log(1 + len(content_of(task.text, task.source))),
         "familiarity": question.familiarity,
         "elliptical": float(task.source.continued("", task.text) is not None),
@@ -42,8 +42,22 @@ def confidence(found: Features, weights: Mapping[str, float]) -> float:
     return 1 / (1 + math.exp(-weighed(found, weights)))
 
 
-def reasons(pool: Pool, best: Option) -> Iterator[str]:
+def reasons(pool: Pool, ranked: Sequence[Option]) -> list[str]:
     """In words for a reviewer: first what speaks for it, and then what speaks against it."""
+    is_clear = _lead(ranked) >= _CLEAR_LEAD
+    return list(_findings(pool, ranked[0])) or [
+        "no approved label confirms it" if is_clear else "other candidates score almost as well"
+    ]
+
+
+def _lead(ranked: Sequence[Option]) -> float:
+    """The first one's share, if candidates are drawn by their scores."""
+    best = ranked[0]
+    rivals = (o.score for o in ranked if o.neural_score is not None and o.defects == best.defects)
+    return 1 / sum(math.exp(score - best.score) for score in rivals)
+
+
+def _findings(pool: Pool, best: Option) -> Iterator[str]:
     question, features = pool.question, best.features
     task = question.task
     if features["whole term"]:

@@ -126,6 +126,9 @@ class Describer:
         return {
             f"like nearest {kind}": near[0].similarity ** 2 * likeness(text, near[0].target),
             f"keeps near {kind}": weighted / len(near),
+            "another's label": max(
+                (1 - m.similarity) * (m.target.lower() == text.lower()) for m in near
+            ),
         }
 
     def _use(self, matches: Sequence[Match], text: str) -> float:

@@ -6,9 +6,10 @@ from functools import cached_property
 
 from ontotrans.engines.phrase.consulting import Consultant
 from ontotrans.engines.phrase.engine import PhraseEngine
-from ontotrans.hybrid.near_matches import NearMatches
+from ontotrans.hybrid.near_matches import NearMatch, NearMatches
 from ontotrans.hybrid.pool import Question
 from ontotrans.hybrid.usage import Usage
+from ontotrans.hybrid.words import contains
 from ontotrans.terms.matching import Match
 from ontotrans.terms.spans import overlaps
 from ontotrans.translation.memory import Pair
@@ -44,6 +45,7 @@ class Knowledge:
             nested = tuple(replace(m, targets=(recased(m.targets[0]),)) for m in nested)
         near = self.usage.labels.find(task.text, task.setting.parents)
         near = near or self._built_in_labels.find(task.text)
+        near = [match for match in near if not _breaks_glossary(match, task)]
         hinted, learned = self.hinted(task, nested)
         continued = None
         if joined := task.source.continued(task.setting.continues, task.text):
@@ -75,6 +77,15 @@ class Knowledge:
         hints.sort(key=lambda hint: hint.start)
         mined = tuple(hint for hint in task.mined if hint in hints)
         return replace(task, hints=tuple(hints), mined=mined), tuple(learned)
+
+
+def _breaks_glossary(match: NearMatch, task: Task) -> bool:
+    """To be like such a label, a candidate would have both its word and the glossary's."""
+    return any(
+        contains(match.source, term.source, task.source)
+        and not any(contains(match.target, target, task.target) for target in term.targets)
+        for term in task.terms
+    )
 
 
 def _is_offered(sense: Match, mined: Iterable[Match]) -> bool:

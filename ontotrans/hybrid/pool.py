@@ -29,6 +29,14 @@ class Question:
         inside = (m for m in (*self.learned, *self.nested) if m.source.lower() in roles)
         return [*(s for s in self.task.setting.senses if s in self.task.hints), *inside]
 
+    def is_parents_label(self, text: str) -> bool:
+        """A parent is often a near match, but with another source it needs another translation."""
+        return any(
+            match.similarity < 1 and match.target.lower() == text.lower()
+            for match in self.near
+            if match.source in self.task.setting.parents
+        )
+
 
 @dataclass
 class Option:

@@ -43,6 +43,7 @@ class Ranker:
                 option.score = weighed(option.features, weights)
                 faults, is_patched = option.judged.faults, bool(option.judged.attempt.flag)
                 unmet = sum(not uses(question.task, wish, option.text) for wish in wishes)
+                unmet += question.is_parents_label(option.text)
                 endings = question.task.target.wrong_endings(option.text)
                 option.defects = gravity(faults), len(faults), is_patched, unmet, endings
 

@@ -5,7 +5,6 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import astuple, dataclass, replace
-from itertools import islice
 from typing import Any
 
 from ontotrans.engines.cache import ResultCache, digest
@@ -131,7 +130,7 @@ class HybridSolver:
             flags_of(task, best.judged),
             tuple(o.text for o in sound if not o.judged.faults)[:_MOST_ALTERNATIVES],
             confidence(signs(pool, ranked, self.ranker.is_adapted), self.ranker.weights.confidence),
-            tuple(islice(reasons(pool, best), _MOST_REASONS)),
+            tuple(reasons(pool, ranked)[:_MOST_REASONS]),
         )
 
 

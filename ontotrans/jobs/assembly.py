@@ -1,5 +1,6 @@
 """Put together the pipeline that a run's options ask for."""
 
+from ontotrans.engines.engine import Engine
 from ontotrans.engines.neural.engine import NeuralEngine
 from ontotrans.engines.neural.pairs import default_model
 from ontotrans.engines.phrase.engine import PhraseEngine
@@ -12,6 +13,7 @@ from ontotrans.languages import language_for
 from ontotrans.progress import Progress, ignore_progress
 from ontotrans.terms.built_in import built_in_lexicon, built_in_pairs
 from ontotrans.terms.loading import describe_conflicts, load_entries, load_terms
+from ontotrans.terms.matching import TermIndex
 from ontotrans.training.neural.adaptation import Adaptation
 from ontotrans.translation.memory import Pair, lessons
 from ontotrans.translation.pipeline import Pipeline
@@ -36,7 +38,9 @@ def assemble(
     notices = (*glossary_notices, *describe_conflicts(glossary), *lexicon_notices, *memory_notices)
     memory = tuple(Pair(entry.source, text) for entry in entries for text in entry.targets)
     languages = language_for(source), language_for(target)
-    knowledge = glossary, lexicon, memory, progress
+
+    def with_one_engine(engine: Engine, hints: TermIndex | None = None) -> Pipeline:
+        return Pipeline(*languages, engine, glossary, lexicon, memory, progress, built_in=hints)
 
     def neural(model: str | None) -> NeuralEngine:
         is_constrained = options.terms == "constrained"
@@ -48,14 +52,14 @@ def assemble(
 
     hints = built_in_lexicon(source, target) if options.finance else None
     if options.engine == "neural":
-        return Pipeline(*languages, neural(options.model), *knowledge, built_in=hints), notices
+        return with_one_engine(neural(options.model), hints), notices
 
     shipped = tuple(built_in_pairs(source, target)) if options.finance else ()
     if options.engine == "phrase":
         approved = tuple(lessons(memory, languages[0]))
         starter = Starter(shipped, tuple(lexicon.pairs()), approved, cache, progress)
         phrase = PhraseEngine(source, target, options.phrase_model or starter)
-        return Pipeline(*languages, phrase, *knowledge), notices
+        return with_one_engine(phrase), notices
 
     engine, own_model = neural(options.model), options.phrase_model
     model = options.model or default_model(source, target, options.finance)
@@ -70,7 +74,7 @@ def assemble(
         progress=progress,
         built_in=hints,
         learner=PhraseEngine(source, target, starter, _PHRASE_CANDIDATES),
-        phrase=own_model and PhraseEngine(source, target, own_model, _PHRASE_CANDIDATES),
+        phrase=PhraseEngine(source, target, own_model, _PHRASE_CANDIDATES) if own_model else None,
         built_in_pairs=shipped,
         senses=built_in_senses(languages[0]) if hints else None,
         adapter=Adaptation(

@@ -95,8 +95,13 @@ def _explained(
     proposals = dict(zip(requests, found, strict=True))
     return [
         Explanation(
-            *(request.text, concept, request.context.ancestors),
-            *(proposal.text, proposal.origin, proposal.confidence, proposal.reasons),
+            request.text,
+            concept,
+            request.context.ancestors,
+            proposal.text,
+            proposal.origin,
+            proposal.confidence,
+            proposal.reasons,
             proposal.flags,
             tuple(map(shown, trace.choices(request))),
         )

@@ -115,7 +115,9 @@ def _translated(row: ReviewRow, proposal: Proposal | None, model: str) -> Review
     if proposal.origin == "review" and proposal.text == row.translation:
         return row
     maker = model if proposal.origin in ("model", "review") else proposal.origin
-    return proposed(row, proposal.text, maker, proposal.flags, proposal.confidence, proposal.reasons)
+    return proposed(
+        row, proposal.text, maker, proposal.flags, proposal.confidence, proposal.reasons
+    )
 
 
 def _annotated(row: ReviewRow, skipped: str, in_ontology: str | None) -> ReviewRow:

@@ -40,6 +40,11 @@ _DISAGREEMENTS = [
         r"^(\w+e) [A-ZÄÖÜ]\w+(?:kapital|ergebnis|gewinn|betrag|aufwand|vermögen)$",
     )
 ]
+# These suffixes make a noun feminine, but "Ursprung" and "Aufschwung" only look as if they had one.
+_WRONG_GENDER = re.compile(
+    r"(?<![\w-])(?:de[sm]|eine[sm]|im|vom|zum) (?:[a-zäöü]\w+en )?"
+    r"[A-ZÄÖÜ]\w+(?:(?<!pr)(?<!chw)ung|[hk]eit|schaft|[st]ion|tät)(?![\w-])"
+)
 
 
 class German(Language):
@@ -69,7 +74,7 @@ class German(Language):
 
     def wrong_endings(self, text: str) -> int:
         found = (match[1] for pattern in _DISAGREEMENTS for match in pattern.finditer(text))
-        return sum(map(self.is_surely_adjective, set(found)))
+        return sum(map(self.is_surely_adjective, set(found))) + len(_WRONG_GENDER.findall(text))
 
     def base_forms(self, word: str) -> tuple[str, ...]:
         stems = [word[: -len(end)] for end in _ENDINGS if word.endswith(end)]

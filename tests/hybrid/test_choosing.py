@@ -6,7 +6,7 @@ from ontotrans.hybrid.splicing import Splicer
 from ontotrans.hybrid.trace import Trace
 from ontotrans.translation.memory import Pair
 from ontotrans.translation.proposals import Request
-from tests.hybrid.scripted_hybrid import hybrid, texts
+from tests.hybrid.scripted_hybrid import hybrid, texts, under
 
 KNOWN = [
     ("Receivables from shareholders", "Forderungen gegen Gesellschafter"),
@@ -81,6 +81,27 @@ def test_agreement_makes_a_label_surer_and_says_so():
     assert agreed.confidence > alone.confidence
     assert "both engines agree" in agreed.reasons
     assert "the engines disagree" in alone.reasons
+
+
+def test_a_label_with_nothing_else_to_say_still_has_a_reason():
+    [found] = hybrid({"Tolls": ["Maut"]}).translate([Request("Tolls")])
+    assert found.reasons == ("no approved label confirms it",)
+
+
+def test_a_label_does_not_get_the_translation_of_its_parent():
+    pipeline = hybrid({"Liabilities": ["Passiva", "Verbindlichkeiten"]})
+    child = Request("Liabilities", context=under("Equity and liabilities"))
+    approved = [Pair("Equity and liabilities", "Passiva")]
+    assert texts(pipeline, child, pairs=approved) == ["Verbindlichkeiten"]
+
+
+@pytest.mark.parametrize(("term", "count"), [("Meldung", 0), ("Bericht", 1)])
+def test_a_near_match_counts_only_if_it_keeps_to_the_glossary(term, count):
+    request, trace = Request("Date of the last report"), Trace()
+    approved = [Pair("Date of the last report sent", "Datum des letzten Berichts")]
+    hybrid(glossary=[("report", term)], trace=trace).translate([request], approved)
+    [choice] = trace.choices(request)
+    assert len(choice.pool.question.near) == count
 
 
 def test_a_disputed_memory_is_less_sure_than_a_plain_one():

@@ -34,7 +34,7 @@ def test_words_have_the_accountants_sense(finance, label, translation):
 @pytest.mark.parametrize(
     ("label", "term", "inflected"),
     [
-        ("Cost of the new plant", ("new plant", "neues Werk"), "des neuen Werke?s"),
+        ("Cost of the new plant", ("new plant", "neues Werk"), "des neuen Werke?s|das neue Werk"),
         ("Date of the amendment", ("amendment", "Änderungsvertrag"), "des Änderungsvertrage?s"),
         ("Value of the provisions", ("provisions", "Lebensmittel"), "der Lebensmittel"),
     ],

@@ -50,10 +50,11 @@ class Consultant:
             return []
         words = [[token.word for token in tokens] for tokens in (theirs, ours)]
         slots = [[[word] for word in row.target] + [[]] for _ in range(_REPAIRS)]
-        for kind, *old, first, last in SequenceMatcher(None, *words, autojunk=False).get_opcodes():
+        edits = SequenceMatcher(None, words[0], words[1], autojunk=False).get_opcodes()
+        for kind, start, end, first, last in edits:
             if kind == "equal":
                 continue
-            removed, place = _counterpart(row, *old, len(theirs))
+            removed, place = _counterpart(row, start, end, len(theirs))
             new = self._translated(text, ours[first:last])
             for number, its in enumerate(slots):
                 for index in removed:

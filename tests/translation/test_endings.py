@@ -1,0 +1,37 @@
+import pytest
+
+from ontotrans.languages import language_for
+from tests.hybrid.scripted_hybrid import hybrid, texts
+
+GERMAN = language_for("de")
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [
+        ("Erträge aus sonstige Anlagen", "Erträge aus sonstigen Anlagen"),
+        ("Wert des neues Lagers", "Wert des neuen Lagers"),
+        ("Zinsen im laufende Jahr", "Zinsen im laufenden Jahr"),
+        ("Summe der sonstige Forderungen", "Summe der sonstigen Forderungen"),
+        ("Kosten für sonstigen Leistungen", "Kosten für sonstige Leistungen"),
+        ("Datum des letzten Meldung", "Datum der letzten Meldung"),
+        ("Sonstiges Forderungen", "Sonstige Forderungen"),
+        ("Sonstige Fremdkapital", "Sonstiges Fremdkapital"),
+    ],
+)
+def test_a_wrong_ending_is_found_and_loses(wrong, right):
+    assert (GERMAN.wrong_endings(wrong), GERMAN.wrong_endings(right)) == (1, 0)
+    assert texts(hybrid({"Some label": [wrong, right]}), "Some label") == [right]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Noch zu zahlende Steuern",
+        "Zinsen, die sonstige Banken zahlen",
+        "Land des Ursprungs",
+        "Kosten im Aufschwung",
+    ],
+)
+def test_what_only_looks_like_a_wrong_ending_passes(text):
+    assert GERMAN.wrong_endings(text) == 0
