@@ -33,6 +33,18 @@ OUTSIDE_FINANCE = [Setting("icb", is_half, finance=False) for is_half in (False,
 ADAPTED_IN = (*HALF_DEV[:3], HELD_OUT[1], GAAP[1])
 # These have nothing to work on without approved labels.
 _NEED_APPROVED = ("without learning", "without heads")
+_PARTS = {
+    "plain": "Neural candidates without hints",
+    "phrase": "The phrase engine's candidates",
+    "repairs": "Repaired near matches",
+    "splices": "Splices",
+    "learning": "Learning from the approved labels",
+    "heads": "Repeated parents",
+    "senses": "Context: senses",
+    "ellipses": "Context: elliptical labels",
+    "nesting": "Consistency: nested labels and roles",
+    "lexicon": "A Wikipedia lexicon, which is not in the default",
+}
 # The first sample showed what to fix, so the second is the one to believe.
 SEEDS = (1, 2)
 
@@ -42,6 +54,18 @@ class Row:
     system: str
     scores: measures.Scores
     gain: measures.Gain | None  # over the better single engine
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    wanted: float
+    reached: float
+    is_ceiling: bool = False
+
+    @property
+    def is_met(self) -> bool:
+        return self.reached <= self.wanted if self.is_ceiling else self.reached >= self.wanted
 
 
 @dataclass(frozen=True)
@@ -75,7 +99,7 @@ class Results:
                 other = self.output(settings, system)
                 having, lacking = (other, default) if system == WITH_LEXICON else (default, other)
                 yield {
-                    "part": WITHOUT.get(system, "lexicon"),
+                    "part": _PARTS[WITHOUT.get(system, "lexicon")],
                     "changed": sum(a != b for a, b in zip(default.texts, other.texts, strict=True)),
                     "exact": sum(measures.hits(having)) - sum(measures.hits(lacking)),
                     "gain": measures.gain(having, lacking),
@@ -90,6 +114,26 @@ class Results:
 
     def calibration(self, settings: Sequence[Setting], system: str) -> measures.Calibration:
         return measures.calibration(self.output(settings, system))
+
+
+def targets(results: Results) -> Iterator[Target]:
+    *singles, fresh = (row.scores for row in results.systems(GAAP[0]))
+    half, adapted = (row.scores for row in results.systems(GAAP[1])[-2:])
+    confidence = results.calibration(GAAP[1:], "hybrid")
+    yield Target("No German seen: exact", 250, fresh.exact)
+    yield Target("No German seen: BLEU-4", 28, fresh.bleu)
+    yield Target("No German seen: chrF", 55, fresh.chrf)
+    yield Target("No German seen: TER", 70, fresh.ter, is_ceiling=True)
+    lead = fresh.chrf - max(single.chrf for single in singles)
+    yield Target("No German seen: chrF over the better engine", 1.5, lead)
+    yield Target("Half translated: % exact", 20, 100 * half.exact / half.count)
+    yield Target("Half translated: chrF", 66, half.chrf)
+    yield Target("With --adapt: % exact", 30, 100 * adapted.exact / adapted.count)
+    yield Target("With --adapt: BLEU-4", 58, adapted.bleu)
+    yield Target("With --adapt: chrF", 73, adapted.chrf)
+    ratio = confidence.surest_quarter / confidence.least_sure_half
+    yield Target("Half translated: exact, most confident quarter to least confident half", 3, ratio)
+    yield Target("Half translated: calibration error", 0.1, confidence.error, is_ceiling=True)
 
 
 def page(results: Results, with_test: bool) -> str:
@@ -112,6 +156,7 @@ def page(results: Results, with_test: bool) -> str:
     )
     return environment.get_template("hybrid.template.html").render(
         systems={name: {s: results.systems(s) for s in its} for name, its in groups.items()},
+        targets=list(targets(results)) if with_test else [],
         one_form={s: results.systems(s, one_form=True) for s in groups["test"]},
         ablations={
             "No German seen": list(results.ablations(FRESH_DEV)),

@@ -6,9 +6,6 @@ import inspect
 from pathlib import Path
 
 import ontotrans
-from lexicon_builder.mining.entries import Entry
-from lexicon_builder.mining.lexicon import Lexicon, build_lexicon
-from lexicon_builder.mining.settings import Settings
 from ontotrans.cli.parser import build_parser
 
 PROMISED = Path(__file__).with_name("interface.txt").read_text("utf-8").splitlines()
@@ -27,8 +24,6 @@ def test_all_that_is_public_is_promised():
 def interface():
     for name in ontotrans.__all__:
         yield from described(f"ontotrans.{name}", getattr(ontotrans, name))
-    for thing in build_lexicon, Settings, Lexicon, Entry:
-        yield from described(f"{thing.__module__}.{thing.__name__}", thing)
     yield from arguments(build_parser())
 
 
