@@ -2,11 +2,12 @@
 
 import itertools
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from ontotrans import OntotransError, Translator
-from ontotrans.training.neural import adaptation
+from ontotrans.training.neural import adaptation, loop
 from ontotrans.training.neural.adaptation import Recipe
 
 # Only letters that the tiny model has. It was trained to translate "Cash" as "Kasse".
@@ -76,6 +77,20 @@ def test_a_stopped_run_goes_on_from_its_checkpoint(translator, monkeypatch):
         notices(translator(progress=stop_once))
     assert notices(translator(progress=stop_once)).startswith("adapted the model")
     assert steps[45:47] == [45, 40]
+
+
+def test_on_a_slow_machine_the_clock_ends_the_training(translator, monkeypatch):
+    clock, rates, step = itertools.count(step=60), [], loop.Training._step
+
+    def noted(training, *arguments):
+        step(training, *arguments)
+        rates.append(training._optimiser.param_groups[0]["lr"])
+
+    monkeypatch.setattr(loop, "time", SimpleNamespace(monotonic=lambda: next(clock)))
+    monkeypatch.setattr(loop.Training, "_step", noted)
+    assert notices(translator()).startswith("adapted the model")
+    assert len(rates) == 11  # steps of a minute each
+    assert rates[-1] < max(rates) / 5
 
 
 def test_too_few_labels_give_a_notice_and_the_usual_model(translator):

@@ -31,9 +31,9 @@ FEWEST_PAIRS = 100
 _PAIRS_THAT_PAY, _LABELS_THAT_PAY = 250, 50
 # A kept model serves while this share of the approved labels, then and now, is the same.
 _LEAST_OVERLAP = 0.9
-# Steps that two cores take in about ten minutes, with bfloat16 in hardware and without.
-_MOST_STEPS = {True: 480, False: 300}
-_FEWEST_STEPS = 30
+# Loading, checkpoints and conversion must fit into what is left of 15 minutes.
+_MOST_SECONDS = 11 * 60
+_FEWEST_STEPS, _MOST_STEPS = 30, 1500
 _CHARACTERS_PER_STEP = 3400  # of both sides, with the hints
 _BINDING_SHARE = 0.15  # so that the model goes on obeying a glossary
 
@@ -87,7 +87,6 @@ class Adaptation:
 
     def _train(self, folder: Path, examples: list[Example], record: dict[str, object]) -> None:
         # Imported here because they bring in torch, which a kept model does not need.
-        from ontotrans.engines.neural.device import has_bfloat16
         from ontotrans.engines.neural.fetching import fetched
         from ontotrans.engines.neural.original import describe
         from ontotrans.training.neural.fine_tuning import FineTuning
@@ -102,16 +101,20 @@ class Adaptation:
             annotation = describe(self.model, base).annotation
             method = next((method for method in METHODS if method == annotation), None)
             examples = [example for example in examples if method or not example.terms]
-            is_fast = worker.device.type == "cuda" or has_bfloat16("cpu")
-            steps = min(max(self._steps(examples), _FEWEST_STEPS), _MOST_STEPS[is_fast])
-            rate = self.recipe.learning_rate
+            schedule = Schedule(
+                steps=min(max(self._steps(examples), _FEWEST_STEPS), _MOST_STEPS),
+                seconds=_MOST_SECONDS,
+                learning_rate=self.recipe.learning_rate,
+                check_every=40,
+                patience=0,
+            )
             FineTuning(
                 name=self.model,
                 base=base,
                 source=self.pair[0],
                 target=self.pair[1],
                 method=method,
-                schedule=Schedule(steps=steps, learning_rate=rate, check_every=40, patience=0),
+                schedule=schedule,
                 checkpoint=checkpoint,
             ).run(examples, [], staging, worker, self.progress)
             sizes = {file.name: file.stat().st_size for file in staging.iterdir()}

@@ -62,6 +62,10 @@ class Training:
         batches = len(batched(self.examples, self.schedule.batch_tokens, 0))
         return math.ceil(self.schedule.epochs * batches / _BATCHES_PER_STEP / self.worker.count)
 
+    @property
+    def _time_used(self) -> float:
+        return self.history.seconds / self.schedule.seconds
+
     def run(self, progress: Progress = ignore_progress, last_step: int | None = None) -> None:
         """Leaves the network with the weights that were best on the dev set, or the last.
 
@@ -72,9 +76,10 @@ class Training:
         batches = endless(self.examples, self.schedule.batch_tokens, self.schedule.seed)
         batches = itertools.islice(batches, self.resumed_at * per_step, None)
         for step in range(self.resumed_at + 1, min(last_step or steps, steps) + 1):
-            if 0 < self.schedule.patience <= self.history.checks_since_best:
+            is_stuck = 0 < self.schedule.patience <= self.history.checks_since_best
+            if is_stuck or self._time_used >= 1:
                 break
-            progress("Training", step - 1, steps)
+            progress("Training", max(step - 1, int(self._time_used * steps)), steps)
             started = time.monotonic()
             self._step(step, steps, list(itertools.islice(batches, per_step)))
             self.history.seconds += time.monotonic() - started
@@ -106,7 +111,8 @@ class Training:
             raise ModelError(f"the loss is not finite at step {step}; lower --learning-rate")
         torch.nn.utils.clip_grad_norm_(self._weights.values(), _LARGEST_GRADIENT, foreach=True)
         rising = step / max(_WARM_UP_SHARE * steps, 1)
-        falling = (steps + 1 - step) / ((1 - _FULL_RATE_SHARE) * steps)
+        left = min((steps + 1 - step) / steps, 1 - self._time_used)
+        falling = left / (1 - _FULL_RATE_SHARE)
         for group, scale in zip(self._optimiser.param_groups, self._scales, strict=True):
             group["lr"] = self.schedule.learning_rate * scale * min(rising, falling, 1)
         self._optimiser.step()
