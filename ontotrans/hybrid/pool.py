@@ -5,6 +5,7 @@ from typing import Literal
 
 from ontotrans.hybrid.near_matches import NearMatch
 from ontotrans.terms.matching import Match
+from ontotrans.translation.checks import faults
 from ontotrans.translation.solving import Judged
 from ontotrans.translation.tasks import Task
 
@@ -61,7 +62,7 @@ class Pool:
     firsts: dict[Source, str] = field(default_factory=dict)  # each source's own choice
 
     def add(self, source: Source, found: list[Judged]) -> None:
-        usable = [judged for judged in found if any(map(str.isalnum, judged.candidate.text))]
+        usable = [self._mended(j) for j in found if any(map(str.isalnum, j.candidate.text))]
         usable.sort(key=lambda j: (len(j.faults), j.stage, -j.candidate.score))
         for judged in usable:
             text, score = judged.candidate.text, judged.candidate.score
@@ -74,3 +75,11 @@ class Pool:
             option.sources.setdefault(source, min(score - usable[0].candidate.score, 0.0))
             if source == "neural" and judged.stage == 0 and option.neural_score is None:
                 option.neural_score = score
+
+    def _mended(self, judged: Judged) -> Judged:
+        """Not where that would spoil a protected span or the user's markup."""
+        task, text = self.question.task, judged.candidate.text
+        new = task.target.with_endings_mended(text)
+        if new == text or task.markup or len(faults(task, new)) > len(faults(task, text)):
+            return judged
+        return replace(judged, candidate=replace(judged.candidate, text=new))

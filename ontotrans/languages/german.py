@@ -2,6 +2,7 @@
 
 import re
 
+from ontotrans.languages import german_agreement
 from ontotrans.languages.language import Citation, Language, word_set
 
 _ENDINGS = ("ern", "nen", "sen", "ses", "em", "en", "er", "es", "se", "e", "n", "s")
@@ -19,32 +20,6 @@ _AFTER_A_UMLAUT = re.compile(
     r"chtung|g[äy]|hn|hre|lte|mt|nd|ng|pfel|qu|r[agmz]|sthe|th|tio|tz|u[ßs]|xte"
 )
 _LINKING_ELEMENTS = ("s", "es", "n", "en")
-_ADJECTIVE = re.compile(
-    r"(?:\w{2,}(?:ig|lich|isch|bar|ell|iv|är|sam|los|haft|iert|[bfghlmrs]end|[bfghlms]en(?!e[nr]$))"
-    r"|(?:ab|an|auf|aus|ein|un|zu)?ge\w{3,}[lnrz]t|ander|neu|eigen|sozial)e[mnrs]?",
-    re.IGNORECASE,
-)
-_NOUN = r"[A-ZÄÖÜ][a-zäöüß]+(?![\w-])"
-_PLURAL = r"[A-ZÄÖÜ]\w+(?:ungen|[hk]eiten|schaften|träge|werte|stände)(?![\w-])"
-_DATIVE = "(?:aus|bei|gegenüber|mit|nach|von|zu)"
-# Each has the word that is wrong if it is an adjective.
-_DISAGREEMENTS = [
-    re.compile(rf"(?<![\w-]){pattern}")
-    for pattern in (
-        rf"{_DATIVE} (?:nicht )?(?!\w+nde )([a-zäöü]\w+es?) {_NOUN}",  # "zu zahlende" is right
-        rf"(?:der|des|dem|den|die|das) (?:nicht )?([a-zäöü]\w+e[rsm]) {_NOUN}",
-        rf"(?:des|dem|den|im|vom|zum|zur) (?:nicht )?([a-zäöü]\w+e) {_NOUN}",
-        rf"(?:der|die) (?:nicht )?([a-zäöü]\w+e) {_PLURAL}",
-        rf"(?:für|gegen|ohne|durch) (?:nicht )?([a-zäöü]\w+e[nrm]) {_PLURAL}",
-        rf"(\w+e[sm]) {_PLURAL}",
-        r"^(\w+e) [A-ZÄÖÜ]\w+(?:kapital|ergebnis|gewinn|betrag|aufwand|vermögen)$",
-    )
-]
-# These suffixes make a noun feminine, but "Ursprung" and "Aufschwung" only look as if they had one.
-_WRONG_GENDER = re.compile(
-    r"(?<![\w-])(?:de[sm]|eine[sm]|im|vom|zum) (?:[a-zäöü]\w+en )?"
-    r"[A-ZÄÖÜ]\w+(?:(?<!pr)(?<!chw)ung|[hk]eit|schaft|[st]ion|tät)(?![\w-])"
-)
 
 
 class German(Language):
@@ -70,11 +45,13 @@ class German(Language):
         return (*stems, part) if part.endswith(("ungs", "ions", "eits", "afts")) else (part, *stems)
 
     def is_surely_adjective(self, word: str) -> bool:
-        return _ADJECTIVE.fullmatch(word) is not None
+        return german_agreement.is_adjective(word)
 
     def wrong_endings(self, text: str) -> int:
-        found = (match[1] for pattern in _DISAGREEMENTS for match in pattern.finditer(text))
-        return sum(map(self.is_surely_adjective, set(found))) + len(_WRONG_GENDER.findall(text))
+        return german_agreement.wrong_endings(text)
+
+    def with_endings_mended(self, text: str) -> str:
+        return german_agreement.mended(text)
 
     def base_forms(self, word: str) -> tuple[str, ...]:
         stems = [word[: -len(end)] for end in _ENDINGS if word.endswith(end)]

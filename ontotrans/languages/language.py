@@ -71,6 +71,9 @@ class Language:
         """How many words surely fail to agree with their neighbours. Most such errors escape."""
         return 0
 
+    def with_endings_mended(self, text: str) -> str:
+        return text
+
     def plain_wording(self, text: str) -> str:
         """The text without the shorthand that misleads engines."""
         return text

@@ -114,6 +114,8 @@ def _bad_shape(task: Task, translation: str) -> Iterator[str]:
     length = len(source) + sum(len(t.targets[0]) - (t.end - t.start) for t in task.terms)
     if length >= _SHORTEST_JUDGED_BY_RATIO and len(translation) < length * _SHORTEST_RATIO:
         yield "much shorter than the source"
+    used = (hint for hint in task.hints if task.uses(hint, translation))
+    length += sum(max(len(hint.targets[0]) - (hint.end - hint.start), 0) for hint in used)
     if len(translation) > max(length, _SHORTEST_JUDGED_BY_RATIO / 2) * _LONGEST_RATIO + 10:
         yield "much longer than the source"
 

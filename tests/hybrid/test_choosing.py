@@ -104,6 +104,13 @@ def test_a_near_match_counts_only_if_it_keeps_to_the_glossary(term, count):
     assert len(choice.pool.question.near) == count
 
 
+def test_a_long_term_does_not_make_a_translation_too_long():
+    term = "Verbindlichkeiten aus Lieferungen und Leistungen"
+    pipeline = hybrid({"Age of ": ["Gliederung der "]}, lexicon=[("payables", term)])
+    [found] = pipeline.translate([Request("Age of payables")])
+    assert (found.text, found.flags) == (f"Gliederung der {term}", ())
+
+
 def test_a_disputed_memory_is_less_sure_than_a_plain_one():
     pairs = [Pair("Cash", "Kasse"), Pair("Stocks", "Aktien"), Pair("Stocks", "Vorräte")]
     plain, disputed = hybrid().translate([Request("Cash"), Request("Stocks")], pairs)

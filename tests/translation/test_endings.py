@@ -10,6 +10,7 @@ GERMAN = language_for("de")
     ("wrong", "right"),
     [
         ("Erträge aus sonstige Anlagen", "Erträge aus sonstigen Anlagen"),
+        ("Aus sonstige Anlagen", "Aus sonstigen Anlagen"),
         ("Wert des neues Lagers", "Wert des neuen Lagers"),
         ("Zinsen im laufende Jahr", "Zinsen im laufenden Jahr"),
         ("Summe der sonstige Forderungen", "Summe der sonstigen Forderungen"),
@@ -35,3 +36,19 @@ def test_a_wrong_ending_is_found_and_loses(wrong, right):
 )
 def test_what_only_looks_like_a_wrong_ending_passes(text):
     assert GERMAN.wrong_endings(text) == 0
+
+
+@pytest.mark.parametrize(
+    ("written", "right"),
+    [
+        ("Hinweis zu sonstigen Erträge", "Hinweis zu sonstigen Erträgen"),
+        ("Aus Wertpapiere", "Aus Wertpapieren"),
+        ("Hinweis zu Jahresergebnis", "Hinweis zum Jahresergebnis"),
+        ("Hinweis zu Gewinn und Verlust", "Hinweis zu Gewinn und Verlust"),
+        ("Summe der zu zahlenden Beträge", "Summe der zu zahlenden Beträge"),
+        ("Konten, bei denen Werte fehlen", "Konten, bei denen Werte fehlen"),
+        ("Erlös aus Rechte-Handel", "Erlös aus Rechte-Handel"),
+    ],
+)
+def test_an_error_with_only_one_cure_is_mended(written, right):
+    assert texts(hybrid({"Some label": [written]}), "Some label") == [right]
