@@ -32,6 +32,7 @@ FILES = {
 }
 TITLES = {
     "banks": "German banks",
+    "headed": "German banks with parents repeated",
     "industries": "German industries",
     "dutch": "Dutch GAAP",
     "icb": "ICB",
@@ -109,6 +110,8 @@ def _test_labels() -> set[str]:
 
 @cache
 def _ontology(name: str) -> Ontology:
+    if name == "headed":
+        return _with_parents_repeated(_ontology("banks"))
     path = FILES[name]
     if path.suffix != ".tsv":
         return open_document(path, Reading(), Destination(Path("unused"), False)).ontology
@@ -123,3 +126,15 @@ def _ontology(name: str) -> Ontology:
     # The industry extensions name a concept by its path.
     parents = {concept: [concept.rpartition(".")[0]] for concept in concepts if "." in concept}
     return Ontology(tuple(labels), parents)
+
+
+def _with_parents_repeated(ontology: Ontology) -> Ontology:
+    """No dev set has this style, so it is constructed: "Anleihen, darunter …"."""
+    german = {label.subject: text for label, text in _main_labels(ontology)}
+
+    def restyled(label: Label) -> Label:
+        parent = german.get(next(iter(ontology.parents.get(label.subject, ())), ""))
+        is_part = label.language.startswith("de") and label.text.startswith("darunter")
+        return replace(label, text=f"{parent}, {label.text}") if parent and is_part else label
+
+    return replace(ontology, labels=tuple(map(restyled, ontology.labels)))

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from ontotrans.engines.engine import Candidate, ScoringEngine
 from ontotrans.engines.phrase.consulting import Consultant
 from ontotrans.engines.phrase.engine import PhraseEngine
+from ontotrans.hybrid.ellipses import own_part, with_other_openings
 from ontotrans.hybrid.parts import Parts
 from ontotrans.hybrid.pool import Pool, Question, Source
 from ontotrans.hybrid.splicing import Splicer
-from ontotrans.hybrid.words import likeness
 from ontotrans.progress import Progress, ignore_progress
 from ontotrans.translation.attempts import Attempt, annotated_without_hints
 from ontotrans.translation.casing import capitalised
@@ -49,7 +49,7 @@ class Gatherer:
         leaning = [(p, task) for p in pools if (task := p.question.continued) and p.firsts]
         found = attempted([task for _, task in leaning], narrow, ways[:1], progress)
         for (pool, _), judged in zip(leaning, found, strict=True):
-            _add(pool, "in context", [_own_part(pool, its.candidate) for its in judged])
+            _add(pool, "in context", [own_part(pool, its.candidate) for its in judged])
         return pools
 
     def add_others(self, pools: Sequence[Pool], consultant: Consultant | None) -> None:
@@ -61,6 +61,7 @@ class Gatherer:
         for pool in pools:
             if self.parts.repairs and consultant:
                 _add(pool, "repair", _repairs(pool.question, consultant))
+            _add(pool, "splice", with_other_openings(pool))
             if self.parts.splices:
                 texts = (text for splicer in _splicers(pool) for text in splicer.single())
                 _add(pool, "splice", map(Candidate, texts))
@@ -88,15 +89,6 @@ def _add(pool: Pool, source: Source, candidates: Iterable[Candidate]) -> None:
     if source == "splice":  # which is no second opinion on a candidate that is there
         candidates = [c for c in dict.fromkeys(candidates) if c.text.lower() not in pool.options]
     pool.add(source, [Judged(c, tuple(faults(task, c.text)), _NO_ATTEMPT, 0) for c in candidates])
-
-
-def _own_part(pool: Pool, whole: Candidate) -> Candidate:
-    """Of a translation of parent and label, the end that is most like the label's own."""
-    words, alone = whole.text.split(), pool.firsts["neural"]
-    functions = pool.question.task.target.function_words
-    starts = [i for i, word in enumerate(words) if word.lower().strip(":") in functions]
-    ends = (" ".join(words[start:]) for start in starts if start)
-    return replace(whole, text=capitalised(max(ends, key=lambda e: likeness(e, alone), default="")))
 
 
 def _repairs(question: Question, consultant: Consultant) -> Iterator[Candidate]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ontotrans.engines.engine import MarkedText, ScoringEngine
+from ontotrans.hybrid.ellipses import governed_preposition, has_preposition
 from ontotrans.hybrid.features import Describer, uses
 from ontotrans.hybrid.knowledge import Knowledge
 from ontotrans.hybrid.pool import Option, Pool
@@ -35,7 +36,7 @@ class Ranker:
         question = pool.question
         describer = Describer(pool, self.knowledge.usage, self.knowledge.consultant)
         weights = self.weights.sifting.given(question.familiarity, self.is_adapted)
-        wishes = question.wishes
+        wishes, preposition = question.wishes, governed_preposition(pool)
 
         def score_the_new() -> None:
             for option in (option for option in pool.options.values() if not option.features):
@@ -44,6 +45,7 @@ class Ranker:
                 faults, is_patched = option.judged.faults, bool(option.judged.attempt.flag)
                 unmet = sum(not uses(question.task, wish, option.text) for wish in wishes)
                 unmet += question.is_parents_label(option.text)
+                unmet += bool(preposition and not has_preposition(option.text, preposition))
                 endings = question.task.target.wrong_endings(option.text)
                 option.defects = gravity(faults), len(faults), is_patched, unmet, endings
 

@@ -19,9 +19,9 @@ from ontotrans.translation.tasks import Task
 ENGLISH_TO_GERMAN = Path(__file__).with_name("model-labelled-senses.tsv")
 # A longer label says enough itself, and the neural model reads it.
 _MOST_WORDS = 2
-# What a cue counts for, by where it stands. A sense must lead by as much as one ancestor gives.
+# What a cue counts for, by where it stands. A sense must lead by as much as one ancestor gives,
+# and after another word, which narrows it in ways that no cue knows, by as much as the parent.
 _OWN, _PARENT, _DEFINITION, _ANCESTOR, _SIBLING = 6, 4, 3, 2, 1
-_LEAST_LEAD = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,8 +57,9 @@ class Senses:
             (sum(weight for weight, text in places for cue in s.cues if cue in text), s.target)
             for s in self._senses[word]
         ]
+        least_lead = _PARENT if content_of(before, self._language) else _ANCESTOR
         best, second, *_ = sorted(scores, reverse=True)
-        return best[1] if best[0] - second[0] >= _LEAST_LEAD else None
+        return best[1] if best[0] - second[0] >= least_lead else None
 
     def _spaced(self, text: str) -> str:
         return f" {' '.join(stems_of(text, self._language))} "

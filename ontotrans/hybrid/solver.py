@@ -9,6 +9,7 @@ from typing import Any
 
 from ontotrans.engines.cache import ResultCache, digest
 from ontotrans.hybrid.confidence import confidence, reasons, signs
+from ontotrans.hybrid.ellipses import parent_to_continue
 from ontotrans.hybrid.gathering import Gatherer
 from ontotrans.hybrid.knowledge import Knowledge
 from ontotrans.hybrid.nesting import Nesting
@@ -16,7 +17,6 @@ from ontotrans.hybrid.pool import Option, Pool, Question
 from ontotrans.hybrid.ranking import Ranker
 from ontotrans.hybrid.senses import Senses
 from ontotrans.hybrid.trace import Choice, Trace
-from ontotrans.hybrid.words import words_of
 from ontotrans.progress import Progress
 from ontotrans.terms.matching import Match
 from ontotrans.translation.proposals import Proposal, Request
@@ -27,8 +27,6 @@ from ontotrans.translation.tasks import Setting, Task
 # Tasks whose candidates are in memory at once, and after which the choices are saved.
 _CHUNK = 256
 _MOST_ALTERNATIVES, _MOST_REASONS = 6, 4
-# After a longer parent the model loses sight of the label itself.
-_LONGEST_PARENT = 10  # words
 
 
 @dataclass(frozen=True)
@@ -44,7 +42,7 @@ class HybridSolver:
     def placed(self, task: Task, request: Request) -> Task:
         context, parts = request.context, self.gatherer.parts
         senses = self.senses.chosen(task, context) if self.senses and parts.senses else ()
-        continues = _parent_to_continue(task, context.ancestors) if parts.ellipses else ""
+        continues = parent_to_continue(task, context.ancestors) if parts.ellipses else ""
         roles = (wording(role, task.source) for role in request.roles)
         inside = sorted({role for role in roles if _is_inside(role, task.text)})
         task = replace(task, setting=Setting(senses, continues, tuple(inside), context.parents))
@@ -132,15 +130,6 @@ class HybridSolver:
             confidence(signs(pool, ranked, self.ranker.is_adapted), self.ranker.weights.confidence),
             tuple(reasons(pool, ranked)[:_MOST_REASONS]),
         )
-
-
-def _parent_to_continue(task: Task, ancestors: Sequence[str]) -> str:
-    language = task.source
-    if not language.continued("", task.text):
-        return ""
-    texts = (wording(ancestor, language) for ancestor in ancestors)
-    parent = next((text for text in texts if not language.continued("", text)), "")
-    return parent if len(words_of(parent)) <= _LONGEST_PARENT else ""
 
 
 def _is_inside(part: str, text: str) -> bool:

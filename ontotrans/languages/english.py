@@ -20,6 +20,9 @@ _PLURAL_OR_SILENT_E = re.compile(r"(?<=\w{3})(?:ies|y|es?|(?<!s)s)$")
 _ELLIPSIS = re.compile(
     r"(?:(?P<part>of which|thereof)|against|by|due|for|from|in|of|on|to|with|within)\b(?!-)", re.I
 )
+_PART_WITH_PREPOSITION = re.compile(
+    r"(?:of which|thereof):? (?:against|at|for|from|in|on|to|with) ", re.IGNORECASE
+)
 _CITATION = re.compile(
     r"""(?:\b(?P<before>[A-Z][a-z]*[A-Z][A-Za-z]*)\ )?
     \b(?:[Ss]\.|[Ss]ec\.|[Ss]ection)\ ?(?P<section>\d+[a-z]?)
@@ -93,6 +96,9 @@ class English(Language):
         if not (start := _ELLIPSIS.match(label)):
             return None
         return f"{parent}{',' if start['part'] else ''} {label[0].lower()}{label[1:]}"
+
+    def parent_governs(self, label: str) -> bool:
+        return _PART_WITH_PREPOSITION.match(label) is not None
 
     def citations(self, text: str) -> list[Citation]:
         return [

@@ -43,6 +43,10 @@ _ZU_FOR_ZUM = re.compile(
     r"(?<=[a-z] )zu(?= (?=[A-ZÄÖÜ])\w*(?i:ergebnis|betrag|aufwand|gewinn|verlust)(?![\w-])"
     r"(?! (?:und|oder) |,))"
 )
+# Without an ending, none of these is a noun.
+_CAPITALISED_ADJECTIVE = re.compile(
+    r"(?<=[a-z] )[A-ZÄÖÜ][a-zäöüß]+(?:pflichtig|mäßig|fähig|fristig)(?![\w-])"
+)
 
 
 def is_adjective(word: str) -> bool:
@@ -56,4 +60,5 @@ def wrong_endings(text: str) -> int:
 
 def mended(text: str) -> str:
     """Of the errors, those that have only one cure."""
+    text = _CAPITALISED_ADJECTIVE.sub(lambda found: found[0].lower(), text)
     return _ZU_FOR_ZUM.sub("zum", _DATIVE_WITHOUT_N.sub(r"\1n", text))

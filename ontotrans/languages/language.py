@@ -95,6 +95,10 @@ class Language:
         """The same for most forms of a word. Quicker and rougher than `term_pattern`."""
         return self.fold(word)
 
+    def parent_governs(self, label: str) -> bool:
+        """Whether it names a part of its parent by a preposition: "of which to banks"."""
+        return False
+
     def continued(self, parent: str, label: str) -> str | None:
         """An elliptical label as it reads after its parent; None if it stands on its own."""
         return None

@@ -65,6 +65,17 @@ def test_an_elliptical_label_is_read_with_its_nearest_whole_ancestor():
     assert choice.pool.firsts["in context"] == "Davon gesichert"
 
 
+@pytest.mark.parametrize(("parent", "word"), [("Liabilities", "gegenüber"), ("Claims", "gegen")])
+def test_the_parent_chooses_the_preposition_and_the_opening_stays(parent, word):
+    script = {
+        "Of which: to banks": "Davon: an Banken",
+        "Liabilities, of which: to banks": "Schulden, davon gegenüber Banken",
+        "Claims, of which: to banks": "Ansprüche, davon gegen Banken",
+    }
+    found = texts(hybrid(script), Request("Of which: to banks", under(parent)))
+    assert found == [f"Davon: {word} Banken"]
+
+
 def test_a_nested_label_keeps_its_translation_in_a_longer_one():
     pipeline = hybrid({"Fixed assets": "Anlagevermögen"}, parts=ONLY_THE_MODEL)
     found = texts(pipeline, "Sale of fixed assets", "Fixed assets")

@@ -42,6 +42,7 @@ def test_what_only_looks_like_a_wrong_ending_passes(text):
     ("written", "right"),
     [
         ("Hinweis zu sonstigen Erträge", "Hinweis zu sonstigen Erträgen"),
+        ("Davon Steuerpflichtig", "Davon steuerpflichtig"),
         ("Aus Wertpapiere", "Aus Wertpapieren"),
         ("Hinweis zu Jahresergebnis", "Hinweis zum Jahresergebnis"),
         ("Hinweis zu Gewinn und Verlust", "Hinweis zu Gewinn und Verlust"),
