@@ -42,8 +42,8 @@ TITLES = {
     "gaap": "German GAAP",
 }
 DEV = ("banks", "industries", "dutch", "icb")
-# Of STW's 3,000 labels with an odd checksum, every fifth is scored.
-_THINNING = {"stw": 5}
+# What a checksum must leave of a divisor. One fifth of STW's odd ones is scored, another fitted on.
+_SCORED = {"stw": (10, 1), "stw-dev": (10, 3)}
 
 
 @dataclass(frozen=True)
@@ -76,8 +76,8 @@ def case(name: str, is_half: bool = False) -> Case:
     if is_half:
         checksums = {label: zlib.crc32(label.text.lower().encode()) for label in pairs}
         hidden = left_out | {label.subject for label in pairs if checksums[label] % 2}
-        step = 2 * _THINNING.get(name, 1)
-        pairs = {label: text for label, text in pairs.items() if checksums[label] % step == 1}
+        divisor, rest = _SCORED.get(name, (2, 1))
+        pairs = {x: text for x, text in pairs.items() if checksums[x] % divisor == rest}
 
     def visible(labels: tuple[Label, ...]) -> tuple[Label, ...]:
         german = (x for x in labels if x.language.lower().startswith("de"))
@@ -112,7 +112,7 @@ def _test_labels() -> set[str]:
 def _ontology(name: str) -> Ontology:
     if name == "headed":
         return _with_parents_repeated(_ontology("banks"))
-    path = FILES[name]
+    path = FILES[name.removesuffix("-dev")]
     if path.suffix != ".tsv":
         return open_document(path, Reading(), Destination(Path("unused"), False)).ontology
     with path.open(encoding="utf-8", newline="") as file:

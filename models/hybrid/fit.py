@@ -3,7 +3,7 @@
 python models/hybrid/fit.py [--held-out]
 
 The candidates depend a little on the weights, so a first fit from nothing is run twice.
-`--held-out` writes nothing, and scores each set with weights from the other three.
+`--held-out` writes nothing, and scores each set with weights from the others.
 """
 
 import argparse
@@ -26,6 +26,7 @@ RUNS = (
     *(Run(name, is_half) for name in SETS for is_half in (False, True)),
     *(Run(name, is_half=True, adapt=True) for name in SETS[:3]),
     *(Run("icb", is_half, finance=False) for is_half in (False, True)),
+    Run("stw-dev", is_half=True, finance=False),  # the finance model was trained on it
 )
 # The dev sets have few or none of these, so each starts from a guess that counts as ten labels.
 _GUESSES = {
@@ -53,7 +54,7 @@ def chosen(example: Example, sifting: Ranking, choosing: Ranking) -> str:
     """As a run would choose, among the candidates that have a neural score."""
 
     def best_first(options: Sequence[Option], ranking: Ranking) -> list[Option]:
-        weights = ranking.given(example.pool.question.familiarity, example.run.adapt)
+        weights = ranking.given(example.pool.question, example.run.adapt)
         return sorted(options, key=lambda o: (o.defects, -weighed(o.features, weights)))
 
     options = list(example.pool.options.values())
@@ -67,10 +68,10 @@ def chosen(example: Example, sifting: Ranking, choosing: Ranking) -> str:
 def held_out(examples: Sequence[Example]) -> Iterator[str]:
     yield "| set | setting | distinct labels | chrF of the neural first choice | of the hybrid |"
     yield "| --- | --- | ---: | ---: | ---: |"
-    for name in SETS:
+    for name in dict.fromkeys(run.name for run in RUNS):
         others = [example for example in examples if example.run.name != name]
         rankings = fitted_ranking(others, False), fitted_ranking(others, True)
-        for run in (run for run in RUNS if run.name == name and run.finance):
+        for run in (run for run in RUNS if run.name == name):
             own = [example for example in examples if example.run == run]
             systems = (
                 [e.pool.firsts.get("neural", "") for e in own],
@@ -81,6 +82,7 @@ def held_out(examples: Sequence[Example]) -> Iterator[str]:
                 f"{CHRF(lowercase=True).corpus_score(s, references).score:.1f}" for s in systems
             )
             setting = "adapted" if run.adapt else "half translated" if run.is_half else "no German"
+            setting += "" if run.finance else ", `--no-finance`"
             yield f"| {name} | {setting} | {len(own):,} | {' | '.join(cells)} |"
 
 

@@ -1,5 +1,6 @@
 """Fit the hybrid's linear models to examples."""
 
+import itertools
 from collections.abc import Callable, Sequence
 
 import torch
@@ -8,7 +9,7 @@ from examples import Example, chrf, is_exact
 from ontotrans.hybrid.confidence import signs
 from ontotrans.hybrid.pool import Features, Option
 from ontotrans.hybrid.ranking import in_order
-from ontotrans.hybrid.weights import Ranking
+from ontotrans.hybrid.weights import Ranking, circumstances
 
 # An exact label needs no editing at all, which is worth more than its last few characters.
 _EXACT_BONUS = 0.25
@@ -42,18 +43,18 @@ def fitted_ranking(examples: Sequence[Example], with_neural_score: bool) -> Rank
 
     values = values - (by_group(values) / by_group(torch.ones(len(rows), 1)))[group]
     scales = values.std(dim=0).clamp(min=0.02)
-    factors = torch.tensor([[1, e.pool.question.familiarity, e.run.adapt] for _, e, _ in rows])
-    penalties = torch.tensor([_PENALTY, _PENALTY_OF_CHANGES, _PENALTY_OF_CHANGES])
+    factors = torch.tensor([[1, *circumstances(e.pool.question, e.run.adapt)] for _, e, _ in rows])
+    penalties = torch.tensor([_PENALTY, _PENALTY_OF_CHANGES, _PENALTY_OF_CHANGES, _PENALTY])
+    corners = torch.tensor([[1.0, *its] for its in itertools.product((0, 1), repeat=3)])
     values = values / scales
 
     def loss(fitted: torch.Tensor) -> torch.Tensor:
         odds = (values @ fitted * factors).sum(dim=1).clamp(-40, 40).exp()
         expected = by_group(odds * gains) / by_group(odds)
-        extremes = fitted[:, :1] + fitted[:, 1:] @ torch.tensor([[0.0, 1, 0, 1], [0, 0, 1, 1]])
-        penalty = (penalties * fitted.square()).sum() + _wrong_signs(names, extremes.T)
+        penalty = (penalties * fitted.square()).sum() + _wrong_signs(names, corners @ fitted.T)
         return penalty - expected @ weights
 
-    found = _minimum(loss, len(names), 3) / scales[:, None]
+    found = _minimum(loss, len(names), len(penalties)) / scales[:, None]
     return Ranking(*(_named(names, column) for column in found.T))
 
 

@@ -16,9 +16,9 @@ from ontotrans.translation.solving import ways_of
 from ontotrans.translation.tasks import Task
 
 # A score costs half as much as a whole search. Of the best few, those that lack one get it.
-FINALISTS = 1
+FINALISTS = 2
 # Below this, one very unlikely token would outweigh everything else.
-_LOWEST_NEURAL_SCORE = -3.0
+_LOWEST_NEURAL_SCORE = -6.0
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Ranker:
             return
         question = pool.question
         describer = Describer(pool, self.knowledge.usage, self.knowledge.consultant)
-        weights = self.weights.sifting.given(question.familiarity, self.is_adapted)
+        weights = self.weights.sifting.given(question, self.is_adapted)
         wishes, preposition = question.wishes, governed_preposition(pool)
 
         def score_the_new() -> None:
@@ -79,7 +79,7 @@ def neural_input(task: Task, neural: ScoringEngine) -> tuple[MarkedText, Attempt
 
 def in_order(pool: Pool, choosing: Ranking, is_adapted: bool) -> list[Option]:
     """Best first, and last those that the neural model has not scored."""
-    weights = choosing.given(pool.question.familiarity, is_adapted)
+    weights = choosing.given(pool.question, is_adapted)
     scored, others = [], []
     for option in pool.options.values():
         if option.neural_score is None:

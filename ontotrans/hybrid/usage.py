@@ -92,7 +92,9 @@ class Usage:
                 yield share * share * probability, text
 
     def _is_term(self, translation: str) -> bool:
-        return is_term_like(words_of(translation), self._target)
+        *before, last = translation.split()
+        lacks_its_noun = bool(before) and last.islower() and self._target.is_surely_adjective(last)
+        return is_term_like(words_of(translation), self._target) and not lacks_its_noun
 
     def _find_examples(self, term: str) -> list[Pair]:
         wanted = f" {' '.join(stems_of(term, self._source))} "

@@ -6,24 +6,37 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from ontotrans.hybrid.pool import Features
+from ontotrans.hybrid.pool import Features, Question
+from ontotrans.hybrid.words import content_of
 
 FILE = Path(__file__).with_name("weights.json")
 
 
 @dataclass(frozen=True)
 class Ranking:
-    """A feature's weight moves as approved labels know more of a text, and with `--adapt`."""
+    """A feature's weight moves as approved labels know more of a text, with `--adapt`, and as the
+    text gets shorter: one other word makes a near match of two words another concept."""
 
     base: Mapping[str, float]
     familiar: Mapping[str, float]
     adapted: Mapping[str, float]
+    short: Mapping[str, float]
 
-    def given(self, familiarity: float, is_adapted: bool) -> Features:
+    def given(self, question: Question, is_adapted: bool) -> Features:
+        familiar, adapted, short = circumstances(question, is_adapted)
         return {
-            name: weight + familiarity * self.familiar[name] + is_adapted * self.adapted[name]
+            name: weight
+            + familiar * self.familiar[name]
+            + adapted * self.adapted[name]
+            + short * self.short[name]
             for name, weight in self.base.items()
         }
+
+
+def circumstances(question: Question, is_adapted: bool) -> tuple[float, float, float]:
+    """Each from 0 to 1, in the order of a ranking's fields."""
+    words = len(content_of(question.task.text, question.task.source))
+    return question.familiarity, float(is_adapted), 2 / max(words, 2)
 
 
 @dataclass(frozen=True)

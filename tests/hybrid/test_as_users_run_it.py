@@ -5,6 +5,7 @@ import json
 
 import pytest
 
+from ontotrans import Translator
 from ontotrans.cli.main import main
 
 pytestmark = pytest.mark.usefixtures("finance")
@@ -33,6 +34,18 @@ def test_the_review_file_has_senses_confidence_and_reasons(write, tmp_path):
     assert 'make "stocks" mean "Vorräte"' in rows["goods"]["comment"]
     sure, unsure = (float(rows[name]["translation_confidence"]) for name in ("other", "long"))
     assert sure > 0.5 > 0.1 > unsure
+
+
+@pytest.mark.parametrize(
+    ("label", "approved", "right"),
+    [
+        ("Bread", "Bread museum\tBrotmuseum", "Brot"),
+        ("Glass industry", "Glass\tGlas\nPaper industry\tPapierindustrie", "Glasindustrie"),
+    ],
+)
+def test_a_short_term_is_not_pieced_together_from_other_concepts(write, label, approved, right):
+    memory = write("memory.tsv", f"en\tde\n{approved}\n")
+    assert Translator(memory=memory, device="cpu").translate_labels([label])[0].text == right
 
 
 def test_explain_shows_what_each_engine_got_and_gave(write, capsys):
