@@ -33,6 +33,7 @@ OUTSIDE_FINANCE = [Setting("icb", is_half, finance=False) for is_half in (False,
 ADAPTED_IN = (*HALF_DEV[:3], HELD_OUT[1], GAAP[1])
 # These have nothing to work on without approved labels.
 _NEED_APPROVED = ("without learning", "without heads")
+HEADED = Setting("headed", True)
 _PARTS = {
     "plain": "Neural candidates without hints",
     "phrase": "The phrase engine's candidates",
@@ -45,8 +46,8 @@ _PARTS = {
     "nesting": "Consistency: nested labels and roles",
     "lexicon": "A Wikipedia lexicon, which is not in the default",
 }
-# The first sample showed what to fix, so the second is the one to believe.
-SEEDS = (1, 2)
+# The samples of the seeds before it showed what to fix, and so would flatter the result.
+SEED = 3
 
 
 @dataclass(frozen=True)
@@ -91,10 +92,12 @@ class Results:
             for name in names
         ]
 
-    def ablations(self, settings: Sequence[Setting]) -> Iterator[dict[str, Any]]:
+    def ablations(
+        self, settings: Sequence[Setting], systems: Sequence[str] = (*WITHOUT, WITH_LEXICON)
+    ) -> Iterator[dict[str, Any]]:
         """What each part adds: the hybrid with it, less the hybrid without it."""
         default = self.output(settings, "hybrid")
-        for system in [*WITHOUT, WITH_LEXICON]:
+        for system in systems:
             if settings[0].is_half or system not in _NEED_APPROVED:
                 other = self.output(settings, system)
                 having, lacking = (other, default) if system == WITH_LEXICON else (default, other)
@@ -161,10 +164,11 @@ def page(results: Results, with_test: bool) -> str:
         ablations={
             "No German seen": list(results.ablations(FRESH_DEV)),
             "Half translated": list(results.ablations(HALF_DEV)),
+            f"{HEADED} (constructed)": list(results.ablations([HEADED], ["without heads"])),
         },
         consistency={s: results.consistencies(s) for s in (*FRESH_DEV[:3], *groups["test"][:1])},
         calibration={name: results.calibration(*how) for name, how in calibrated.items()},
-        errors=[measures.error_classes(dev, seed) for seed in SEEDS],
+        errors=measures.error_classes(dev, SEED),
     )
 
 
@@ -182,9 +186,8 @@ def main() -> None:
     options.work.mkdir(parents=True, exist_ok=True)
     results = Results(options.work)
     if options.sample:
-        for seed in SEEDS:
-            rows = measures.sample(results.output(FRESH_DEV, "hybrid"), seed)
-            print(*("\t".join(row) for row in rows), "", sep="\n")
+        rows = measures.sample(results.output(FRESH_DEV, "hybrid"), SEED)
+        print(*("\t".join(row) for row in rows), sep="\n")
         return
     path = (options.work if options.dev_only else Path(__file__).parent) / "hybrid.html"
     path.write_text(page(results, not options.dev_only), encoding="utf-8")
