@@ -55,6 +55,15 @@ def test_it_is_kept_until_the_approved_labels_are_others(translator):
     assert notices(translator(PAIRS[60:180])).startswith("adapted the model")
 
 
+def test_a_model_that_makes_room_takes_its_conversion_along(translator, monkeypatch):
+    monkeypatch.setattr(adaptation, "_MODELS_KEPT", 1)
+    notices(translator())
+    kept = folder_in(notices(translator(PAIRS[60:180])))
+    assert list(kept.parent.glob("adapted-*")) == [kept]
+    [conversion] = kept.parents[1].glob("models/*adapted*/model.bin")
+    assert kept.name in conversion.parent.name
+
+
 def test_a_damaged_model_is_trained_again(translator):
     weights = folder_in(notices(translator())) / "model.safetensors"
     whole = weights.read_bytes()

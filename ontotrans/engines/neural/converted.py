@@ -15,7 +15,7 @@ from ontotrans.engines.neural import adapter
 from ontotrans.errors import ModelError
 from ontotrans.progress import Progress
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _DESCRIPTION = "ontotrans.json"
 
 
@@ -49,6 +49,12 @@ def converted_model(name: str, progress: Progress) -> ConvertedModel:
         raise ModelError(
             f"{place}: {error.strerror}; ONTOTRANS_CACHE names another cache folder"
         ) from error
+
+
+def discard_conversion(original: Path) -> None:
+    """For a model folder that is about to be deleted."""
+    if original.is_dir():
+        shutil.rmtree(cache_folder() / "models" / _folder_name(str(original)), ignore_errors=True)
 
 
 def _folder_name(name: str) -> str:

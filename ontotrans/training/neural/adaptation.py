@@ -15,6 +15,7 @@ from ontotrans.engines.cache import cache_folder, digest
 from ontotrans.engines.engine import ScoringEngine
 from ontotrans.engines.folders import clear_leftovers, staged_folder
 from ontotrans.engines.neural.annotation import METHODS, Term
+from ontotrans.engines.neural.converted import discard_conversion
 from ontotrans.errors import OutputError
 from ontotrans.hybrid.knowledge import Knowledge
 from ontotrans.progress import Progress
@@ -170,6 +171,7 @@ def _make_room(models: Path, folder: Path) -> None:
     kept = (path for path in models.iterdir() if path.is_dir())
     by_age = sorted(kept, key=lambda path: -path.stat().st_mtime)
     for old in (folder, *by_age[_MODELS_KEPT - 1 :]):
+        discard_conversion(old)
         shutil.rmtree(old, ignore_errors=True)
 
 
