@@ -23,6 +23,16 @@ if TYPE_CHECKING:
 NAME = "neural"
 HELP = "fine-tune a neural model, by default the shipped one"
 
+_SCHEDULE_OPTIONS = (
+    ("epochs", number(0.001), "passes over the data"),
+    ("steps", whole_number(1), "in place of --epochs"),
+    ("learning_rate", number(1e-9, 1), "relative to the size of the weights"),
+    ("batch_tokens", whole_number(1), "a step takes two batches in each process"),
+    ("check_every", whole_number(1), "steps between checkpoints"),
+    ("patience", whole_number(1), "checkpoints without a better dev loss before it stops"),
+    ("seed", whole_number(0), "the same seed gives the same model"),
+)
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_training_data_options(parser, dev_help="pairs that choose the best step, and stop early")
@@ -47,15 +57,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     terms.add_argument("--exact-terms", action="store_true", help="annotate no inflected term")
 
     schedule, usual = parser.add_argument_group("schedule"), Schedule()
-    for name, kind, help_text in (
-        ("epochs", number(0.001), "passes over the data"),
-        ("steps", whole_number(1), "in place of --epochs"),
-        ("learning_rate", number(1e-9, 1), "relative to the size of the weights"),
-        ("batch_tokens", whole_number(1), "a step takes two batches in each process"),
-        ("check_every", whole_number(1), "steps between checkpoints"),
-        ("patience", whole_number(1), "checkpoints without a better dev loss before it stops"),
-        ("seed", whole_number(0), "the same seed gives the same model"),
-    ):
+    for name, kind, help_text in _SCHEDULE_OPTIONS:
         default = getattr(usual, name)
         help_text += f"; default: {default}" if default else ""
         flag = "--" + name.replace("_", "-")
@@ -80,7 +82,7 @@ def run(options: argparse.Namespace) -> None:
         annotated_share=options.annotated_share,
         is_approximate=not options.exact_terms,
         finance=not options.no_finance,
-        schedule=Schedule(**{name: getattr(options, name) for name in asdict(Schedule())}),
+        schedule=Schedule(**{name: getattr(options, name) for name, *_ in _SCHEDULE_OPTIONS}),
         device=options.device,
     )
     with progress_bars(options.quiet) as progress:

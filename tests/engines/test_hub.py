@@ -11,6 +11,7 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 
+TRANSLATE = "-m", "ontotrans", "translate", "--engine", "neural", "--quiet", "--no-cache"
 NAME = "Helsinki-NLP/opus-mt-en-de"
 OFFER = {
     "title": "Adding safetensors",
@@ -73,7 +74,7 @@ def run(hub, tmp_path):
         "NO_PROXY": "127.0.0.1",
     }
 
-    def run(*arguments, program=("-m", "ontotrans", "translate", "--quiet", "--no-cache")):
+    def run(*arguments, program=TRANSLATE):
         command = [sys.executable, *program, *arguments]
         return subprocess.run(
             command, input="Cash\n", env=environment, capture_output=True, text=True
@@ -90,7 +91,8 @@ def close(hub):
 def test_a_model_downloads_with_progress_on_first_use_and_then_works_offline(hub, run):
     program = (
         "import ontotrans; steps = {};"
-        f"ontotrans.Translator(model={NAME!r}, progress=lambda step, *_: steps.update({{step: 1}}))"
+        f"ontotrans.Translator(engine='neural', model={NAME!r},"
+        "progress=lambda step, *_: steps.update({step: 1}))"
         ".translate_labels(['Cash']); print(*steps, sep='|')"
     )
     first = run(program=("-c", program))

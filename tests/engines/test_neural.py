@@ -32,7 +32,7 @@ def recording(engine):
 
 
 def test_a_model_loads_from_its_folder_and_translates_what_it_learned(model):
-    translations = Translator(model=model, device="cpu").translate_labels(PAIRS)
+    translations = Translator(engine="neural", model=model, device="cpu").translate_labels(PAIRS)
     assert [translation.text for translation in translations] == list(PAIRS.values())
 
 
@@ -59,12 +59,12 @@ def test_a_later_run_reuses_translations_unless_told_not_to(tiny_t5, use_cache, 
 
 
 def test_a_damaged_cache_is_rebuilt(tiny_t5, own_cache):
-    Translator(model=tiny_t5).translate_labels(["Cash"])
+    Translator(engine="neural", model=tiny_t5).translate_labels(["Cash"])
     damaged = [*own_cache.glob("models/*/model.bin"), *own_cache.glob("translations/*")]
     assert len(damaged) == 2
     for file in damaged:
         file.write_bytes(b"damaged" * 100)
-    assert Translator(model=tiny_t5).translate_labels(["Cash"])[0].text == "Kasse"
+    assert Translator(engine="neural", model=tiny_t5).translate_labels(["Cash"])[0].text == "Kasse"
 
 
 def test_a_folder_that_changed_is_converted_again(tiny_t5, tiny_marian, tmp_path, own_cache):
@@ -75,7 +75,7 @@ def test_a_folder_that_changed_is_converted_again(tiny_t5, tiny_marian, tmp_path
         Translator(model=folder).translate_labels(["Cash"])
     descriptions = [json.loads(f.read_text()) for f in own_cache.glob("models/*/ontotrans.json")]
     assert {d["model"]["family"] for d in descriptions} == {"t5", "marian"}
-    assert {d["format_version"] for d in descriptions} == {1}
+    assert {d["format_version"] for d in descriptions} == {2}
 
 
 def test_a_converted_model_runs_without_torch(tiny_t5):
@@ -83,9 +83,10 @@ def test_a_converted_model_runs_without_torch(tiny_t5):
     program = (
         "import sys, ontotrans;"
         f"t = ontotrans.Translator(model={str(tiny_t5)!r}, cache=False);"
-        "print(t.translate_labels(['Cash'])[0].text, 'torch' in sys.modules)"
+        "print(t.translate_labels(['Fixed assets'])[0].text, 'torch' in sys.modules)"
     )
-    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "Kasse False\n"
+    printed = subprocess.check_output([sys.executable, "-X", "utf8", "-c", program]).decode()
+    assert printed == "Anlagevermögen False\n"
 
 
 def test_the_engine_knows_which_characters_it_would_lose(model):

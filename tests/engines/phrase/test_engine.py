@@ -23,7 +23,7 @@ def fixed_built_in_pairs():
         return load_pairs([PAIRS], source, target) if is_known else []
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("ontotrans.translator.built_in_pairs", pairs)
+        patch.setattr("ontotrans.jobs.assembly.built_in_pairs", pairs)
         yield
 
 
@@ -134,7 +134,7 @@ def test_another_language_pair_needs_pairs_of_the_user(write):
     [
         ({"engine": "moses"}, "there is no engine 'moses'"),
         ({"engine": "phrase", "model": "t5"}, "--model is for the neural engine"),
-        ({"phrase_model": "folder"}, "--phrase-model needs --engine phrase"),
+        ({"engine": "neural", "phrase_model": "folder"}, "--phrase-model"),
     ],
 )
 def test_an_option_of_the_other_engine_is_an_error(options, message):
