@@ -42,8 +42,11 @@ def release(changed_every: int | None = None) -> list[tuple[str, str]]:
 
 
 def copies(count: int) -> list[tuple[str, str]]:
-    """Different labels: a part of UK GAAP again and again, each time for another sector."""
-    part = list(dict(release()).items())[: count // 20]
+    """Different labels: a part of UK GAAP again and again, each time for another sector.
+
+    A smaller count takes evenly from the same labels, because the first ones are much shorter.
+    """
+    part = list(dict(release()).items())[:5000][:: 100_000 // count]
     return [
         (f"{period.title()} {sector} {label[0].lower()}{label[1:]}", f"{period} {sector} {parent}")
         for period, sector in list(itertools.product(_PERIODS, _SECTORS))[:20]

@@ -17,7 +17,7 @@ _SECONDS_BETWEEN_TRIES = 0.02
 
 
 @contextlib.contextmanager
-def locked(path: Path) -> Iterator[None]:
+def locked(path: Path, *, wait: bool = True) -> Iterator[None]:
     """The lock's file goes with the lock. Only the user's one guard file stays."""
     lock = FileLock(_lock_file(os.path.realpath(path)))
     # Without it, one process could lock a file just as another removes it.
@@ -25,7 +25,7 @@ def locked(path: Path) -> Iterator[None]:
     deadline = time.monotonic() + _SECONDS_TO_WAIT
     try:
         while not _is_acquired(lock, guard):
-            if time.monotonic() > deadline:
+            if not wait or time.monotonic() > deadline:
                 raise OutputError(f"{path}: another ontotrans process is still writing it")
             time.sleep(_SECONDS_BETWEEN_TRIES)
     except OSError as error:

@@ -17,6 +17,7 @@ from ontotrans.engines.neural import adapter, original
 from ontotrans.engines.neural.engine import NeuralEngine
 from ontotrans.engines.neural.vocabulary import add_tokens
 from ontotrans.progress import ignore_progress
+from ontotrans.review.locking import locked
 from ontotrans.training.neural.batches import Encoded, collated
 from ontotrans.training.neural.examples import with_annotated_copies
 from ontotrans.training.neural.loop import Training
@@ -125,6 +126,14 @@ def test_a_stopped_run_goes_on_to_the_very_same_weights(train, monkeypatch, tmp_
     assert are_equal(weights("whole"), weights("parts"))
     train(f"{line} -o other --seed 2")
     assert not are_equal(weights("whole"), weights("other"))
+
+
+def test_a_second_run_for_the_same_folder_is_refused(train, tmp_path):
+    with locked(tmp_path / "out"):
+        status, error = train(f"pairs.tsv -o out {QUICK}")
+    assert status == 2
+    assert "out: another ontotrans process is still writing it" in error
+    assert not list(tmp_path.glob("out*"))
 
 
 def test_training_leaves_pythons_arithmetic_as_it_was(train):

@@ -18,6 +18,7 @@ from ontotrans.files.reading import STANDARD_STREAM
 from ontotrans.languages import language_for
 from ontotrans.languages.tags import normalise_pair
 from ontotrans.progress import Progress, ignore_progress
+from ontotrans.review.locking import locked
 from ontotrans.terms.built_in import built_in_lexicon
 from ontotrans.terms.line_terms import source_terms
 from ontotrans.terms.loading import load_pairs
@@ -114,7 +115,8 @@ class NeuralJob:
     @contextlib.contextmanager
     def _folder(self, is_kept: bool) -> Iterator[Path]:
         if is_kept:
-            with staged_folder(self.output, PLOT, FILES) as folder:
+            # Two runs would write one checkpoint.
+            with locked(self.output, wait=False), staged_folder(self.output, PLOT, FILES) as folder:
                 yield folder
         else:
             with tempfile.TemporaryDirectory() as name:

@@ -134,7 +134,7 @@ def test_another_language_pair_needs_pairs_of_the_user(write):
     [
         ({"engine": "moses"}, "there is no engine 'moses'"),
         ({"engine": "phrase", "model": "t5"}, "--model is for the neural engine"),
-        ({"engine": "neural", "phrase_model": "folder"}, "--phrase-model"),
+        ({"engine": "neural", "phrase_model": "folder"}, "needs --engine phrase or hybrid"),
     ],
 )
 def test_an_option_of_the_other_engine_is_an_error(options, message):
