@@ -154,16 +154,13 @@ def test_training_stops_early_and_keeps_the_best_step(train, monkeypatch):
     assert torch.equal(weights("out")["encoder.final_layer_norm.weight"], kept[1])
 
 
-def test_two_processes_learn_what_one_learns_from_all_their_batches(
-    train, untrained_t5, monkeypatch
-):
-    line = f"pairs.tsv --dev dev.tsv --device cpu {QUICK}"
+def in_two_processes(line):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     torchrun = (
         f"-m torch.distributed.run --nproc-per-node 2 --master-addr 127.0.0.1 --master-port {port}"
     )
-    command = f"{torchrun} -m ontotrans train neural {line} -o two --json --model {untrained_t5}"
+    command = f"{torchrun} -m ontotrans train neural {line} -o two --json"
     result = subprocess.run(
         [sys.executable, *command.split()],
         capture_output=True,
@@ -171,7 +168,19 @@ def test_two_processes_learn_what_one_learns_from_all_their_batches(
         env=os.environ | ({"GLOO_SOCKET_IFNAME": "lo"} if sys.platform == "linux" else {}),
     )
     assert result.returncode == 0, result.stderr
-    two = json.loads(result.stdout)
+    return json.loads(result.stdout)
+
+
+def test_two_processes_can_start_from_the_shipped_model(finance):
+    two = in_two_processes("dev.tsv --device cpu --steps 1 --batch-tokens 20")
+    assert (two["base"], two["processes"]) == ("finance-en-de", 2)
+
+
+def test_two_processes_learn_what_one_learns_from_all_their_batches(
+    train, untrained_t5, monkeypatch
+):
+    line = f"pairs.tsv --dev dev.tsv --device cpu {QUICK}"
+    two = in_two_processes(f"{line} --model {untrained_t5}")
     monkeypatch.setattr("ontotrans.training.neural.loop._BATCHES_PER_STEP", 4)
     assert two["processes"] == 2
     assert two["dev_loss"] == pytest.approx(train(f"{line} -o one")["dev_loss"], abs=2e-3)

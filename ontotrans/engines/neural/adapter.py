@@ -88,6 +88,8 @@ def merge(adapter: Path, base: Path, output: Path) -> None:
         rows = torch.from_numpy(tensors["new_rows"])
         model.get_input_embeddings().weight[len(tokenizer) : len(tokenizer) + len(rows)] = rows
         setattr(model.config, original.CONFIG_KEY, description["config"])
+        # Under torchrun only the first process would save, and each needs its own copy.
+        model.should_save_on_this_rank = lambda _: True
         model.save_pretrained(output)
 
 
