@@ -12,8 +12,8 @@ from ontotrans import Translator
 from ontotrans.engines.engine import UNKNOWN
 from ontotrans.engines.neural.engine import NeuralEngine
 from ontotrans.progress import ignore_progress
-from ontotrans.scoring.metric import Corpus
-from ontotrans.scoring.scores import Score, score
+from ontotrans.quality.scoring.metric import Corpus
+from ontotrans.quality.scoring.scores import Score, score
 
 
 def model_alone(labels: LabelSet, model: str | None) -> list[str]:

@@ -13,14 +13,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ontotrans.checking.checker import Checker
-from ontotrans.checking.findings import CHECKS
-from ontotrans.checking.pairs import LabelPair, find_pairs
-from ontotrans.checking.reading import read_ontology
 from ontotrans.languages import language_for
 from ontotrans.ontology.document import Label, Ontology, Reading
 from ontotrans.ontology.properties import SKOS
 from ontotrans.ontology.slots import find_slots
+from ontotrans.quality.checking.checker import Checker
+from ontotrans.quality.checking.findings import CHECKS
+from ontotrans.quality.checking.pairs import LabelPair, find_pairs
+from ontotrans.quality.checking.reading import read_ontology
 from ontotrans.terms.loading import load_terms
 from ontotrans.terms.matching import TermIndex
 

@@ -14,13 +14,13 @@ from pathlib import Path
 from label_sets import DEV_SETS, LABELS, TEST_SET, LabelSet, load, tuning_sets
 
 from ontotrans import Translator
-from ontotrans.corpora.parallel import read_pairs
 from ontotrans.engines.neural.adapter import FINANCE_MODEL
 from ontotrans.languages import language_for
-from ontotrans.scoring.metric import Corpus
-from ontotrans.scoring.scores import score
+from ontotrans.quality.scoring.metric import Corpus
+from ontotrans.quality.scoring.scores import score
 from ontotrans.terms.built_in import TERMS, built_in_pairs
 from ontotrans.terms.loading import load_terms
+from ontotrans.training.corpora.parallel import read_pairs
 from ontotrans.translation.segments import without_shared_code
 
 # A dictionary that was not trained on, so that many terms are not what the model would say.

@@ -11,9 +11,9 @@ from hybrid_runs import Output
 
 from ontotrans.hybrid.words import contains, content_of, is_term_like, runs, words_of
 from ontotrans.languages import language_for
-from ontotrans.scoring.bootstrap import compare
-from ontotrans.scoring.metric import Corpus
-from ontotrans.scoring.sacre import sacre_metrics
+from ontotrans.quality.scoring.bootstrap import compare
+from ontotrans.quality.scoring.metric import Corpus
+from ontotrans.quality.scoring.sacre import sacre_metrics
 from ontotrans.translation.segments import wording
 
 ENGLISH, GERMAN = language_for("en"), language_for("de")

@@ -18,7 +18,7 @@ import jinja2
 from hybrid_runs import ADAPTED, WITH_LEXICON, WITHOUT, Output, Setting, output_of
 from taxonomies import DEV
 
-from ontotrans.engines.cache import cache_folder
+from ontotrans.files.cache import cache_folder
 
 ENGINES = ("phrase", "neural", "hybrid")
 GAAP = Setting("gaap", False), Setting("gaap", True)

@@ -10,10 +10,10 @@ from pathlib import Path
 from phrase_systems import wikipedia_lexicon
 from taxonomies import TITLES, case
 
+from ontotrans.assembly import assemble
 from ontotrans.hybrid.parts import Parts
 from ontotrans.hybrid.pipeline import HybridPipeline
-from ontotrans.jobs.assembly import assemble
-from ontotrans.jobs.run_options import RunOptions
+from ontotrans.options import RunOptions
 
 WITH_LEXICON = "with the Wikipedia lexicon"
 ADAPTED = "hybrid --adapt"

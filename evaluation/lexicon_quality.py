@@ -24,9 +24,9 @@ from lexicon_builder.mining.settings import Settings
 from lexicon_builder.progress import ignore
 from lexicon_builder.sources import Dumps
 from lexicon_builder.wiki.pages import Wiki
-from ontotrans.engines.cache import cache_folder
-from ontotrans.jobs.lexicon_job import label_coverage, source_labels, wording_for
+from ontotrans.files.cache import cache_folder
 from ontotrans.ontology.document import Reading
+from ontotrans.project.lexicon import label_coverage, source_labels, wording_for
 
 DATA = Path(__file__).resolve().parents[2] / "shared/data"
 LABELS = Path(__file__).with_name("lexicon_labels.txt")

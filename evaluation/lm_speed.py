@@ -15,10 +15,10 @@ from pathlib import Path
 from label_sets import LABELS
 
 from ontotrans.cli.main import main as command
-from ontotrans.corpora.monolingual import read_texts
-from ontotrans.language_models.loading import load_language_model
-from ontotrans.language_models.model import word_scores
-from ontotrans.tokenising.tokens import tokenise
+from ontotrans.engines.language_models.loading import load_language_model
+from ontotrans.engines.language_models.model import word_scores
+from ontotrans.languages.tokens import tokenise
+from ontotrans.training.corpora.monolingual import read_texts
 
 CORPORA = (
     "parallel/general",

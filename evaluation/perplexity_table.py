@@ -9,11 +9,11 @@ from pathlib import Path
 
 from label_sets import LABELS, TEST_SET
 
-from ontotrans.corpora.monolingual import Passage, read_labels, read_texts
-from ontotrans.corpora.parallel import read_pairs
-from ontotrans.corpora.selection import select_for
-from ontotrans.perplexity.comparing import compare
-from ontotrans.perplexity.table import HEADINGS, rows_of
+from ontotrans.training.corpora.monolingual import Passage, read_labels, read_texts
+from ontotrans.training.corpora.parallel import read_pairs
+from ontotrans.training.corpora.selection import select_for
+from ontotrans.training.perplexity.comparing import compare
+from ontotrans.training.perplexity.table import HEADINGS, rows_of
 
 DATA = LABELS.parent
 XEBR = DATA / "ontologies/monnet/xEBRv7.0.owl"

@@ -13,9 +13,9 @@ from label_sets import LABELS
 from lm_speed import in_new_process, peak_megabytes
 from phrase_systems import DATA, DOMAIN, GENERAL, LAWS, TERMS, write_pairs
 
-from ontotrans.corpora.monolingual import read_texts
-from ontotrans.corpora.parallel import read_pairs
 from ontotrans.engines.phrase.model import TABLE
+from ontotrans.training.corpora.monolingual import read_texts
+from ontotrans.training.corpora.parallel import read_pairs
 from ontotrans.training.phrase_job import PhraseJob
 
 # No standard CSV: each row is a topic, a semicolon and an article, at times in single quotes.

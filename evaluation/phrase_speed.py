@@ -14,12 +14,12 @@ from nltk.translate.api import PhraseTableEntry
 from phrase_systems import argument_parser, dev_halves, jobs, pairs_of, trained
 
 from ontotrans.engines.engine import MarkedText
+from ontotrans.engines.language_models.model import SENTENCE_END, State
 from ontotrans.engines.phrase.decoder import Decoder
 from ontotrans.engines.phrase.model import PhraseModel, load_model
 from ontotrans.engines.phrase.options import Options
 from ontotrans.engines.phrase.search import Option, Span
 from ontotrans.engines.phrase.weights import LN_10
-from ontotrans.language_models.model import SENTENCE_END, State
 
 LABELS = 100
 # NLTK's time grows with the cube of the length, so longer labels would only widen the gap.

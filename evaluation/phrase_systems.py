@@ -9,10 +9,10 @@ from pathlib import Path
 from label_sets import LABELS, LabelSet, tuning_sets
 
 from ontotrans.cli.main import main as command
-from ontotrans.engines.cache import cache_folder
 from ontotrans.engines.phrase.model import DESCRIPTION
-from ontotrans.scoring.metric import Corpus
-from ontotrans.scoring.scores import Score, score
+from ontotrans.files.cache import cache_folder
+from ontotrans.quality.scoring.metric import Corpus
+from ontotrans.quality.scoring.scores import Score, score
 from ontotrans.training.phrase_job import PhraseJob
 
 DATA = LABELS.parent

@@ -13,10 +13,10 @@ from taxonomies import ONTOLOGIES
 from ontotrans.cli.main import main as command
 from ontotrans.engines.neural import subwords
 from ontotrans.engines.neural.runtime import Found, Runtime
-from ontotrans.jobs.plan import Plan, Scope, make_plan
 from ontotrans.ontology.destination import Destination
 from ontotrans.ontology.document import Reading
 from ontotrans.ontology.opening import open_document
+from ontotrans.project.plan import Plan, Scope, make_plan
 from ontotrans.review.babelon import ReviewFile
 
 UK_GAAP = ONTOLOGIES / "xbrl/uk-gaap-2009.tar.xz"

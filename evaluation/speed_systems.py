@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from ontotrans.assembly import assemble
 from ontotrans.engines.engine import UNKNOWN
 from ontotrans.engines.neural import original, subwords
 from ontotrans.engines.neural.adapter import FINANCE_MODEL
@@ -11,8 +12,7 @@ from ontotrans.engines.neural.device import usable_cores
 from ontotrans.engines.neural.engine import BEAM_SIZE, NeuralEngine
 from ontotrans.engines.neural.fetching import fetched
 from ontotrans.engines.neural.pairs import t5_prompt
-from ontotrans.jobs.assembly import assemble
-from ontotrans.jobs.run_options import RunOptions
+from ontotrans.options import RunOptions
 from ontotrans.progress import ignore_progress
 from ontotrans.translation.proposals import Request
 

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from label_sets import LABELS, TEST_SET, load
 
-from ontotrans.jobs.plan import Plan, Scope, make_plan
 from ontotrans.ontology.destination import Destination
 from ontotrans.ontology.document import Label, Ontology, Reading
 from ontotrans.ontology.opening import open_document
 from ontotrans.ontology.properties import local_part
 from ontotrans.ontology.slots import find_slots
+from ontotrans.project.plan import Plan, Scope, make_plan
 from ontotrans.review.babelon import ReviewFile
 from ontotrans.translation.pipeline import Pipeline
 from ontotrans.translation.proposals import Proposal, Request

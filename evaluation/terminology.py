@@ -18,18 +18,18 @@ import numpy as np
 from label_sets import LABELS
 from sacrebleu.metrics import BLEU
 
-from ontotrans.corpora.parallel import read_pairs
 from ontotrans.engines.engine import UNKNOWN, MarkedText, Markup
 from ontotrans.engines.neural.adapter import FINANCE_MODEL
 from ontotrans.engines.neural.engine import NeuralEngine
 from ontotrans.files.reading import read_input, split_lines
 from ontotrans.languages import language_for
 from ontotrans.progress import ignore_progress
-from ontotrans.scoring.bootstrap import compare
-from ontotrans.scoring.metric import Corpus
-from ontotrans.scoring.sacre import sacre_metrics
+from ontotrans.quality.scoring.bootstrap import compare
+from ontotrans.quality.scoring.metric import Corpus
+from ontotrans.quality.scoring.sacre import sacre_metrics
 from ontotrans.terms.line_terms import read_line_terms
 from ontotrans.terms.matching import TermIndex
+from ontotrans.training.corpora.parallel import read_pairs
 from ontotrans.training.neural.examples import Annotator, commonest_words
 
 PARALLEL = LABELS.parent / "parallel"

@@ -6,7 +6,7 @@ The names here are the public API. Everything in the modules below is private an
 from typing import TYPE_CHECKING
 
 from ontotrans.errors import InputError, ModelError, OntotransError, OutputError
-from ontotrans.jobs.results import Summary, Translation
+from ontotrans.project.results import Summary, Translation
 
 if TYPE_CHECKING:
     from ontotrans.translator import Translator

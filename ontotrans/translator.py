@@ -5,20 +5,20 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from ontotrans.assembly import assemble
 from ontotrans.engines.engine import MarkupEngine
 from ontotrans.engines.phrase.markup import MODES, MarkupError, parse_markup
 from ontotrans.errors import InputError, OntotransError
 from ontotrans.files.text import writable
-from ontotrans.jobs.assembly import assemble
-from ontotrans.jobs.ontology_job import OntologyJob
-from ontotrans.jobs.plan import Scope
-from ontotrans.jobs.results import Summary, Translation
-from ontotrans.jobs.run_options import RunOptions
 from ontotrans.languages.tags import normalise_pair
 from ontotrans.ontology.destination import Destination
 from ontotrans.ontology.document import Reading
 from ontotrans.ontology.properties import PropertyChoice
+from ontotrans.options import RunOptions
 from ontotrans.progress import Progress, ignore_progress
+from ontotrans.project.plan import Scope
+from ontotrans.project.results import Summary, Translation
+from ontotrans.project.run import OntologyJob
 from ontotrans.translation.proposals import Request
 
 FilePath = str | os.PathLike[str]

@@ -19,13 +19,13 @@ from safetensors.torch import load_file, save_file
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
 from ontotrans.cli.bars import progress_bars
-from ontotrans.corpora.parallel import read_pairs
 from ontotrans.engines.neural.annotation import METHODS, Method, Term, factored
 from ontotrans.files.reading import read_input, split_lines
 from ontotrans.languages import language_for
 from ontotrans.progress import Progress, ignore_progress
 from ontotrans.terms.line_terms import read_line_terms, source_terms
 from ontotrans.terms.loading import load_terms
+from ontotrans.training.corpora.parallel import read_pairs
 from ontotrans.training.neural import examples as annotating
 from ontotrans.training.neural.batches import Encoded, collated
 from ontotrans.training.neural.examples import Example

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ontotrans.corpora.parallel import read_pairs
 from ontotrans.languages import language_for
 from ontotrans.terms.matching import TermIndex
+from ontotrans.training.corpora.parallel import read_pairs
 from ontotrans.translation.protection import plain_punctuation
 from ontotrans.translation.segments import without_shared_code
 

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from sacrebleu.metrics import CHRF
 
+from ontotrans.assembly import assemble
 from ontotrans.hybrid.pipeline import HybridPipeline
 from ontotrans.hybrid.pool import Pool
 from ontotrans.hybrid.trace import Trace
-from ontotrans.jobs.assembly import assemble
-from ontotrans.jobs.run_options import RunOptions
+from ontotrans.options import RunOptions
 from ontotrans.translation.proposals import Proposal
 from ontotrans.translation.segments import wording
 

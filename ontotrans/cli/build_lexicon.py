@@ -16,7 +16,7 @@ from ontotrans.files.reading import STANDARD_STREAM
 
 if TYPE_CHECKING:
     from lexicon_builder.sources import Source
-    from ontotrans.jobs.lexicon_job import LexiconSummary
+    from ontotrans.project.lexicon import LexiconSummary
 
 NAME = "build-lexicon"
 HELP = "mine a domain lexicon from Wikipedia's categories and interlanguage links"
@@ -83,9 +83,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from lexicon_builder.mining.settings import Settings
-    from ontotrans.jobs.lexicon_job import LexiconJob
     from ontotrans.languages.tags import normalise_tag, primary_subtag
     from ontotrans.ontology.document import Reading
+    from ontotrans.project.lexicon import LexiconJob
 
     languages = normalise_tag(options.source), normalise_tag(options.target)
     if primary_subtag(languages[0]) == primary_subtag(languages[1]):
@@ -126,7 +126,7 @@ def run(options: argparse.Namespace) -> None:
 
 def _source(options: argparse.Namespace, language: str) -> "Source":
     from lexicon_builder import sources
-    from ontotrans.engines.cache import cache_folder
+    from ontotrans.files.cache import cache_folder
 
     given = [
         way for way in ("dump", "download", "api") if getattr(options, way) not in (None, False)

@@ -7,15 +7,15 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ontotrans.checking.findings import CHECKS, Finding
 from ontotrans.cli.options import add_language_options, add_term_file_option
 from ontotrans.cli.reading_options import add_reading_options, reading_from
 from ontotrans.cli.reporting import print_json, print_summary
 from ontotrans.errors import InputError, OntotransError
 from ontotrans.files.reading import STANDARD_STREAM, read_input
+from ontotrans.quality.checking.findings import CHECKS, Finding
 
 if TYPE_CHECKING:
-    from ontotrans.checking.accepted import Accepted
+    from ontotrans.quality.checking.accepted import Accepted
 
 NAME = "check"
 HELP = "find faults in the translations of an ontology, an XBRL taxonomy or a list of labels"
@@ -48,10 +48,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from ontotrans.checking.approved import not_approved
-    from ontotrans.checking.checker import Checker
-    from ontotrans.checking.reading import read_ontology
-    from ontotrans.jobs.taught_terms import with_taught_terms
+    from ontotrans.project.taught_terms import with_taught_terms
+    from ontotrans.quality.checking.approved import not_approved
+    from ontotrans.quality.checking.checker import Checker
+    from ontotrans.quality.checking.reading import read_ontology
     from ontotrans.review.babelon import parse_review_file
     from ontotrans.review.oddities import oddities
     from ontotrans.terms.loading import describe_conflicts, load_terms
@@ -128,7 +128,7 @@ def _chosen_checks(options: argparse.Namespace, language: str) -> list[str]:
 
 
 def _accepted(options: argparse.Namespace) -> "Accepted":
-    from ontotrans.checking.accepted import Accepted, read_accepted
+    from ontotrans.quality.checking.accepted import Accepted, read_accepted
 
     path = options.accepted
     if options.accept_all and path in (None, STANDARD_STREAM):

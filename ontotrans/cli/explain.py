@@ -14,7 +14,7 @@ from ontotrans.errors import InputError, OntotransError
 
 if TYPE_CHECKING:
     from ontotrans.hybrid.explanation import ShownPhrase
-    from ontotrans.jobs.explaining import Explanation
+    from ontotrans.project.explaining import Explanation
 
 NAME = "explain"
 HELP = "show a label's terms, its candidates and their scores"
@@ -41,9 +41,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from ontotrans.jobs.assembly import assemble
-    from ontotrans.jobs.explaining import explain_in_file, explain_text
-    from ontotrans.jobs.plan import Scope
+    from ontotrans.assembly import assemble
+    from ontotrans.project.explaining import explain_in_file, explain_text
+    from ontotrans.project.plan import Scope
 
     if options.review and not options.input:
         raise OntotransError("--review needs --in, the file that it belongs to")

@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from ontotrans.exchange.exporting import export_rows
+    from ontotrans.review.exchange.exporting import export_rows
 
     result = export_rows(
         options.file, options.output, options.target, options.only_open, __version__

@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from ontotrans.exchange.importing import Trust, import_rows
+    from ontotrans.review.exchange.importing import Trust, import_rows
 
     trust = Trust(options.translator or options.returned.name, options.approve, options.overwrite)
     result = import_rows(options.file, options.returned, options.target, trust)

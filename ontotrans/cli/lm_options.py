@@ -28,8 +28,8 @@ def add_text_options(parser: argparse.ArgumentParser, language: str) -> None:
 
 
 def check_output(output: Path, inputs: Sequence[Path]) -> None:
-    from ontotrans.corpora.finding import corpus_files
     from ontotrans.files.writing import check_writable, same_file
+    from ontotrans.training.corpora.finding import corpus_files
 
     if any(same_file(output, file) for file in corpus_files(inputs)):
         raise OutputError(f"{output}: this is one of the inputs")

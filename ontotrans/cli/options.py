@@ -5,7 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ontotrans.jobs.run_options import ENGINES, WAYS_FOR_TERMS, RunOptions
+from ontotrans.options import ENGINES, WAYS_FOR_TERMS, RunOptions
 from ontotrans.progress import Progress
 
 if TYPE_CHECKING:

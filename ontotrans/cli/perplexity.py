@@ -39,15 +39,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from ontotrans.cli.bars import progress_bars
-    from ontotrans.corpora.monolingual import read_passages
     from ontotrans.files.compression import compress_for
     from ontotrans.files.reading import STANDARD_STREAM
     from ontotrans.files.text import writable
     from ontotrans.files.writing import write_files
     from ontotrans.languages.tags import normalise_tag
-    from ontotrans.perplexity.comparing import compare
-    from ontotrans.perplexity.report import html_report
-    from ontotrans.perplexity.table import aligned_lines
+    from ontotrans.training.corpora.monolingual import read_passages
+    from ontotrans.training.perplexity.comparing import compare
+    from ontotrans.training.perplexity.report import html_report
+    from ontotrans.training.perplexity.table import aligned_lines
 
     language, output = normalise_tag(options.lang), options.output
     _check_names(options.corpus, options.lm)

@@ -29,8 +29,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from ontotrans.page.rating_session import RatingSession
-    from ontotrans.rating.campaign import make_campaign
-    from ontotrans.rating.ratings import MODEL, PERSON
+    from ontotrans.quality.rating.campaign import make_campaign
+    from ontotrans.quality.rating.ratings import MODEL, PERSON
 
     if plain_name(options.output.name).suffix.lower() != ".tsv":
         raise OutputError(f"{options.output}: ratings are saved as TSV; name it FILE.tsv")

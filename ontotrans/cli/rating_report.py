@@ -21,8 +21,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from ontotrans.rating.report import figure, html_report
-    from ontotrans.rating.results import gather, results_of
+    from ontotrans.quality.rating.report import figure, html_report
+    from ontotrans.quality.rating.results import gather, results_of
 
     results = results_of(gather(options.ratings))
     if output := options.output:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ontotrans.cli.options import add_model_options, add_term_file_option
 from ontotrans.cli.serving import add_page_options, name_or_login, serve
-from ontotrans.jobs.run_options import ENGINES
+from ontotrans.options import ENGINES
 
 NAME = "review"
 HELP = "review translations on a local web page"

@@ -11,7 +11,7 @@ from ontotrans.cli.reporting import print_json, print_summary
 from ontotrans.errors import OntotransError
 
 if TYPE_CHECKING:
-    from ontotrans.scoring.scores import Score
+    from ontotrans.quality.scoring.scores import Score
 
 NAME = "score"
 HELP = "score translations against references"
@@ -36,9 +36,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from ontotrans.languages.tags import normalise_tag
-    from ontotrans.scoring.inputs import check_same_length, read_segments, references_by_segment
-    from ontotrans.scoring.metric import Corpus
-    from ontotrans.scoring.scores import score
+    from ontotrans.quality.scoring.inputs import (
+        check_same_length,
+        read_segments,
+        references_by_segment,
+    )
+    from ontotrans.quality.scoring.metric import Corpus
+    from ontotrans.quality.scoring.scores import score
     from ontotrans.terms.loading import load_terms
 
     source, target = normalise_tag(options.source), normalise_tag(options.target)

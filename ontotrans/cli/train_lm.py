@@ -27,14 +27,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from ontotrans.cli.bars import progress_bars
-    from ontotrans.corpora.monolingual import read_passages
-    from ontotrans.corpora.sentences import all_tokenised, given_tokens, truecased_tokens
+    from ontotrans.engines.language_models.arpa import arpa_blocks
+    from ontotrans.engines.language_models.estimation import estimate
     from ontotrans.files.compression import compress_for
     from ontotrans.files.reading import STANDARD_STREAM
     from ontotrans.files.writing import write_files
-    from ontotrans.language_models.arpa import arpa_blocks
-    from ontotrans.language_models.estimation import estimate
     from ontotrans.languages.tags import normalise_tag
+    from ontotrans.training.corpora.monolingual import read_passages
+    from ontotrans.training.corpora.sentences import all_tokenised, given_tokens, truecased_tokens
 
     output: Path = options.output
     check_output(output, options.data)

@@ -11,7 +11,7 @@ from ontotrans.cli.options import add_translation_options, translator_from
 from ontotrans.cli.reading_options import add_reading_options
 from ontotrans.cli.reporting import print_json, print_summary
 from ontotrans.files.reading import STANDARD_STREAM
-from ontotrans.jobs.results import Summary
+from ontotrans.project.results import Summary
 
 NAME = "translate-ontology"
 HELP = "add translated labels to an ontology, an XBRL taxonomy or a list of labels"

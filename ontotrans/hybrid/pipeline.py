@@ -6,9 +6,9 @@ from functools import cache
 from pathlib import Path
 from typing import Protocol
 
-from ontotrans.engines.cache import ResultCache, digest
 from ontotrans.engines.engine import ScoringEngine
 from ontotrans.engines.phrase.engine import PhraseEngine
+from ontotrans.files.cache import ResultCache, digest
 from ontotrans.hybrid.gathering import Gatherer
 from ontotrans.hybrid.heads import Head, Heads
 from ontotrans.hybrid.knowledge import Knowledge
@@ -169,6 +169,6 @@ def _headed(pipeline: Pipeline, proposal: Proposal, head: Head) -> Proposal:
 def _code_digest() -> str:
     """A choice depends on much of the code, so no other version's choice is reused."""
     package = Path(__file__).parents[1]
-    folders = ("hybrid", "translation", "languages", "terms", "engines", "tokenising")
+    folders = ("hybrid", "translation", "languages", "terms", "engines")
     files = sorted(file for name in folders for file in (package / name).rglob("*.py"))
     return digest(*(file.read_bytes() for file in files))

@@ -7,7 +7,7 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import astuple, dataclass, replace
 from typing import Any
 
-from ontotrans.engines.cache import ResultCache, digest
+from ontotrans.files.cache import ResultCache, digest
 from ontotrans.hybrid.confidence import confidence, reasons, signs
 from ontotrans.hybrid.ellipses import parent_to_continue
 from ontotrans.hybrid.gathering import Gatherer

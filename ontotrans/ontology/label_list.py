@@ -9,14 +9,14 @@ from ontotrans.files.compression import compress_for
 from ontotrans.files.encoding import decode
 from ontotrans.files.limits import check_label_length
 from ontotrans.files.reading import InputFile
+from ontotrans.files.tables import workbook, workbook_editing
+from ontotrans.files.tables.delimited import read_delimited
+from ontotrans.files.tables.reading import read_tables
+from ontotrans.files.tables.table import Row, Table
 from ontotrans.files.text import portable
 from ontotrans.ontology.document import Change, Label, Ontology, Reading
 from ontotrans.ontology.list_columns import Columns, find_columns, source_column
 from ontotrans.ontology.properties import RDFS
-from ontotrans.tables import workbook, workbook_editing
-from ontotrans.tables.delimited import read_delimited
-from ontotrans.tables.reading import read_tables
-from ontotrans.tables.table import Row, Table
 
 _ROWS_SHOWN = 5
 

@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass
 
-from ontotrans.languages.tags import english_name, language_codes, language_names
-from ontotrans.ontology.document import Reading
-from ontotrans.tables.header import (
+from ontotrans.files.tables.header import (
     check_headed_once,
     find_header,
     heads_region,
@@ -12,7 +10,9 @@ from ontotrans.tables.header import (
     named_column,
     rows_below,
 )
-from ontotrans.tables.table import Row, Table
+from ontotrans.files.tables.table import Row, Table
+from ontotrans.languages.tags import english_name, language_codes, language_names
+from ontotrans.ontology.document import Reading
 
 # In order of preference.
 _LABEL_HEADERS = (

@@ -10,6 +10,7 @@ from ontotrans.files.compression import plain_name
 from ontotrans.files.encoding import decode
 from ontotrans.files.limits import check_label_length
 from ontotrans.files.reading import InputFile, input_name, read_input
+from ontotrans.files.tables.workbook import is_workbook
 from ontotrans.files.xml import Element, looks_like_xml
 from ontotrans.ontology.collector import collection_paused
 from ontotrans.ontology.destination import Destination
@@ -27,7 +28,6 @@ from ontotrans.ontology.rdf.xml_batches import RDF_ROOT, batches
 from ontotrans.ontology.xbrl.document import XbrlDocument
 from ontotrans.ontology.xbrl.layout import archive_layout, file_layout, folder_layout
 from ontotrans.ontology.xbrl.names import LINKBASE, SCHEMA
-from ontotrans.tables.workbook import is_workbook
 
 _FORMATS = "RDF/XML, Turtle, N-Triples, JSON-LD, OWL/XML, XBRL, and label lists in CSV, TSV or xlsx"
 _TURTLE_START = re.compile(

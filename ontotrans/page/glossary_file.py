@@ -6,12 +6,12 @@ from pathlib import Path
 
 from ontotrans.errors import OutputError
 from ontotrans.files.encoding import decode
+from ontotrans.files.tables.delimited import read_delimited
+from ontotrans.files.tables.header import find_header, language_column
+from ontotrans.files.tables.table import Row
 from ontotrans.files.writing import check_writable
-from ontotrans.jobs.taught_terms import term_key
+from ontotrans.project.taught_terms import term_key
 from ontotrans.review.language_pair import LanguagePair
-from ontotrans.tables.delimited import read_delimited
-from ontotrans.tables.header import find_header, language_column
-from ontotrans.tables.table import Row
 from ontotrans.terms.loading import load_pairs
 
 

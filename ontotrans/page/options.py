@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ontotrans.errors import OntotransError
-from ontotrans.jobs.own_runs import is_recorded
-from ontotrans.jobs.run_options import RunOptions, restored_options
+from ontotrans.options import RunOptions, restored_options
+from ontotrans.project.own_runs import is_recorded
 from ontotrans.review.details import details_path
 
 

@@ -6,11 +6,18 @@ from pathlib import Path
 
 from ontotrans.errors import OntotransError
 from ontotrans.files.compression import compress_for
+from ontotrans.files.locking import locked
 from ontotrans.files.writing import check_writable, write_files
 from ontotrans.page.messages import Answer, Calls, Message
-from ontotrans.rating.campaign import Campaign
-from ontotrans.rating.ratings import CLASSES, ERRORS, Item, Rating, read_ratings, render_ratings
-from ontotrans.review.locking import locked
+from ontotrans.quality.rating.campaign import Campaign
+from ontotrans.quality.rating.ratings import (
+    CLASSES,
+    ERRORS,
+    Item,
+    Rating,
+    read_ratings,
+    render_ratings,
+)
 from ontotrans.review.store import ConflictError
 
 

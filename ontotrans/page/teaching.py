@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from ontotrans.context import Context
-from ontotrans.jobs.run_options import RunOptions
-from ontotrans.jobs.taught_terms import overridden, term_key
+from ontotrans.options import RunOptions
 from ontotrans.page.marks import Terms
+from ontotrans.project.taught_terms import overridden, term_key
 from ontotrans.review.babelon import ReviewRow
 from ontotrans.review.details import Details
 from ontotrans.review.language_pair import LanguagePair
@@ -75,7 +75,7 @@ class Retranslator:
         return [(p, pipeline.name if p.origin == "model" else p.origin) for p in found]
 
     def _pipeline(self, options: RunOptions) -> "Pipeline":
-        from ontotrans.jobs.assembly import assemble  # slow to import
+        from ontotrans.assembly import assemble  # slow to import
 
         if self._loaded is None or self._loaded[0] != options:
             # A preview cannot wait for training.

@@ -6,12 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from ontotrans.errors import InputError
-from ontotrans.jobs.run_options import RunOptions
-from ontotrans.jobs.taught_terms import with_taught_terms
 from ontotrans.languages import language_for
+from ontotrans.options import RunOptions
 from ontotrans.page.listing import Entry, entry_for
 from ontotrans.page.marks import Terms
 from ontotrans.page.options import Overrides, page_options
+from ontotrans.project.taught_terms import with_taught_terms
 from ontotrans.review.babelon import Key, ReviewRow
 from ontotrans.review.details import (
     Details,

@@ -12,19 +12,19 @@ from ontotrans.errors import InputError
 from ontotrans.files.encoding import decode
 from ontotrans.files.limits import check_label_length
 from ontotrans.files.reading import InputFile, read_input
-from ontotrans.files.text import portable, writable
-from ontotrans.review.remarks import Remarks, parse_remarks
-from ontotrans.tables.delimited import DelimitedText, read_delimited
-from ontotrans.tables.header import (
+from ontotrans.files.tables.delimited import DelimitedText, read_delimited
+from ontotrans.files.tables.header import (
     check_headed_once,
     column_names,
     find_header,
     named_column,
     rows_below,
 )
-from ontotrans.tables.quoting import quote
-from ontotrans.tables.table import Row, Table
-from ontotrans.tables.workbook import is_workbook
+from ontotrans.files.tables.quoting import quote
+from ontotrans.files.tables.table import Row, Table
+from ontotrans.files.tables.workbook import is_workbook
+from ontotrans.files.text import portable, writable
+from ontotrans.review.remarks import Remarks, parse_remarks
 
 REQUIRED_COLUMNS = ("subject_id", "predicate_id", "source_language", "source_value")
 COLUMNS = (

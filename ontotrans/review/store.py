@@ -7,10 +7,10 @@ from pathlib import Path
 
 from ontotrans.errors import OntotransError
 from ontotrans.files.compression import compress_for, decompress
+from ontotrans.files.locking import locked
 from ontotrans.files.reading import InputFile, read_stored
 from ontotrans.files.writing import check_writable, write_files
 from ontotrans.review.babelon import ReviewFile, ReviewRow, parse_review_file
-from ontotrans.review.locking import locked
 
 
 class ConflictError(OntotransError):

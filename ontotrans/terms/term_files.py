@@ -7,9 +7,9 @@ from ontotrans.errors import InputError
 from ontotrans.files.encoding import decode
 from ontotrans.files.limits import check_label_length
 from ontotrans.files.reading import InputFile, read_input
+from ontotrans.files.tables.workbook import is_workbook
 from ontotrans.files.text import tidy
 from ontotrans.files.xml import local_name, looks_like_xml, parse_xml
-from ontotrans.tables.workbook import is_workbook
 from ontotrans.terms.entries import TermFile
 from ontotrans.terms.term_tables import read_term_table
 from ontotrans.terms.term_xliff import read_term_xliff

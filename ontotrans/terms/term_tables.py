@@ -4,18 +4,18 @@ from collections.abc import Iterable, Iterator
 
 from ontotrans.errors import InputError
 from ontotrans.files.reading import InputFile
-from ontotrans.languages.tags import english_name, tag_matches
-from ontotrans.review.babelon import is_review_header, rows_of
-from ontotrans.tables.header import (
+from ontotrans.files.tables.header import (
     check_headed_once,
     headed_tables,
     language_column,
     named_column,
     rows_below,
 )
-from ontotrans.tables.reading import read_tables
-from ontotrans.tables.recognition import swap_in
-from ontotrans.tables.table import Row, Table
+from ontotrans.files.tables.reading import read_tables
+from ontotrans.files.tables.recognition import swap_in
+from ontotrans.files.tables.table import Row, Table
+from ontotrans.languages.tags import english_name, tag_matches
+from ontotrans.review.babelon import is_review_header, rows_of
 from ontotrans.terms.entries import Entry, TermFile
 
 _SOURCE_HEADINGS = ("source", "source term", "source text", "term", "begriff", "quelle")

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from ontotrans.errors import InputError
-from ontotrans.exchange.units import Unit, read_ticket
-from ontotrans.exchange.xliff import languages_of, read_unit, unit_elements
 from ontotrans.files.xml import Element, line_of, text_of
 from ontotrans.languages.tags import tag_matches
 from ontotrans.review import babelon
+from ontotrans.review.exchange.units import Unit, read_ticket
+from ontotrans.review.exchange.xliff import languages_of, read_unit, unit_elements
 from ontotrans.terms.entries import Entry, TermFile
 
 _UNFINISHED = ("new", "initial", "needs-")

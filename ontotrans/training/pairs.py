@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ontotrans.corpora.monolingual import read_labels
-from ontotrans.corpora.parallel import read_pairs
-from ontotrans.corpora.selection import select_for
 from ontotrans.errors import InputError, OntotransError
 from ontotrans.languages import language_for
+from ontotrans.training.corpora.monolingual import read_labels
+from ontotrans.training.corpora.parallel import read_pairs
+from ontotrans.training.corpora.selection import select_for
 from ontotrans.translation.segments import without_shared_code
 
 Pairs = list[tuple[str, str]]

@@ -5,16 +5,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
-from ontotrans.corpora.monolingual import read_texts
-from ontotrans.corpora.parallel import read_pairs
-from ontotrans.engines.folders import staged_folder
 from ontotrans.engines.phrase.learning.building import LONGEST_SENTENCE, Built, build_model
 from ontotrans.engines.phrase.model import DESCRIPTION, FILES, load_model, write_description
 from ontotrans.errors import InputError, OutputError
+from ontotrans.files.folders import staged_folder
 from ontotrans.files.reading import STANDARD_STREAM
 from ontotrans.languages.tags import normalise_pair
+from ontotrans.languages.tokens import tokenise
 from ontotrans.progress import Progress, ignore_progress
-from ontotrans.tokenising.tokens import tokenise
+from ontotrans.training.corpora.monolingual import read_texts
+from ontotrans.training.corpora.parallel import read_pairs
 from ontotrans.training.pairs import Pairs, TrainingData, without_codes
 from ontotrans.training.phrase_stages import Stages
 from ontotrans.training.phrase_tuning import Tuned, tune

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from ontotrans.engines.cache import cache_folder
+from ontotrans.files.cache import cache_folder
 
 # Raise it when the same inputs would give another stage, so that kept ones are made again.
 _RECIPE = 1

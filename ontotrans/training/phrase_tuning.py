@@ -7,15 +7,15 @@ from functools import partial
 
 import numpy as np
 
-from ontotrans.engines.cache import digest
 from ontotrans.engines.engine import MarkedText
 from ontotrans.engines.phrase.decoder import Decoder
 from ontotrans.engines.phrase.learning.mira import NBest, fit
 from ontotrans.engines.phrase.model import PhraseModel
 from ontotrans.engines.phrase.weights import Weights
+from ontotrans.files.cache import digest
 from ontotrans.progress import Progress
-from ontotrans.scoring.metric import Corpus, Numbers
-from ontotrans.scoring.sacre import SacreMetric, sacre_metrics
+from ontotrans.quality.scoring.metric import Corpus, Numbers
+from ontotrans.quality.scoring.sacre import SacreMetric, sacre_metrics
 from ontotrans.training.phrase_stages import Stages
 
 # More pairs than this hardly move the few weights, and cost their share of time in each round.

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from ontotrans.cli.main import main
-from ontotrans.language_models.loading import load_language_model, read_vocabulary
-from tests.corpora.samples import ONTOLOGY, TABBED
+from ontotrans.engines.language_models.loading import load_language_model, read_vocabulary
+from tests.training.corpora.samples import ONTOLOGY, TABBED
 
 
 @pytest.fixture

@@ -18,13 +18,13 @@ import pytest
 
 from ontotrans import InputError
 from ontotrans.cli.main import main
-from ontotrans.corpora.streaming import lines_of
 from ontotrans.files import compression, limits
 from ontotrans.files.archives import pack_zip, unpack
 from ontotrans.files.reading import InputFile, read_input
 from ontotrans.terms.term_files import read_term_file
+from ontotrans.training.corpora.streaming import lines_of
+from tests.files.tables.workbooks import cell, workbook
 from tests.review.files import candidate, make, save
-from tests.tables.workbooks import cell, workbook
 
 MIB = 2**20
 LONG = "x" * (limits.MAX_LABEL_LENGTH + 1)
@@ -148,7 +148,7 @@ def test_standard_input_has_the_limit_of_a_file(monkeypatch):
 def test_streamed_text_may_be_larger_than_any_limit(write, monkeypatch, encoding, end):
     for name in ("MAX_FILE_BYTES", "MAX_UNPACKED_BYTES", "MAX_LINE_BYTES"):
         monkeypatch.setattr(limits, name, 30)
-    monkeypatch.setattr("ontotrans.corpora.streaming._BLOCK_BYTES", 7)
+    monkeypatch.setattr("ontotrans.training.corpora.streaming._BLOCK_BYTES", 7)
     lines = [f"Größe {number}" for number in range(100)]
     assert list(lines_of(write("a.gz", gzip.compress(end.join(lines).encode(encoding))))) == lines
 

@@ -8,7 +8,7 @@ import pytest
 
 from ontotrans import InputError, OutputError, Translator
 from ontotrans.files import limits
-from ontotrans.jobs.run_options import RunOptions
+from ontotrans.options import RunOptions
 from ontotrans.page.options import Overrides
 from ontotrans.page.workspace import Workspace
 from ontotrans.review.details import read_details

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from ontotrans.page.messages import Message
 from ontotrans.page.rating_session import RatingSession
-from ontotrans.rating.campaign import make_campaign
+from ontotrans.quality.rating.campaign import make_campaign
 from ontotrans.review.store import ConflictError
 from tests.page.keys import press
 from tests.review.files import make, rows

@@ -12,7 +12,7 @@ import pytest
 
 from ontotrans import InputError, Translator
 from ontotrans.cli.main import main
-from ontotrans.jobs.run_options import RunOptions
+from ontotrans.options import RunOptions
 from ontotrans.page.options import Overrides
 from ontotrans.page.workspace import Workspace
 from ontotrans.terms.loading import load_terms

@@ -8,7 +8,7 @@ import pytest
 import rdflib
 
 from ontotrans import OntotransError
-from ontotrans.jobs.run_options import RunOptions, restored_options
+from ontotrans.options import RunOptions, restored_options
 from ontotrans.review.details import read_details
 from tests.ontology import taxonomies
 from tests.ontology.graphs import HEAD

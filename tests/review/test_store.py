@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ontotrans import InputError
+from ontotrans.files.locking import locked
 from ontotrans.review import decisions
-from ontotrans.review.locking import locked
 from ontotrans.review.remarks import EarlierSource, Remarks, parse_remarks
 from ontotrans.review.store import ConflictError, Edit, ReviewStore
 from tests.review.files import edit, make, states

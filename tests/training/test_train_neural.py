@@ -16,8 +16,8 @@ from ontotrans.engines.engine import MarkedText, Markup
 from ontotrans.engines.neural import adapter, original
 from ontotrans.engines.neural.engine import NeuralEngine
 from ontotrans.engines.neural.vocabulary import add_tokens
+from ontotrans.files.locking import locked
 from ontotrans.progress import ignore_progress
-from ontotrans.review.locking import locked
 from ontotrans.training.neural.batches import Encoded, collated
 from ontotrans.training.neural.examples import with_annotated_copies
 from ontotrans.training.neural.loop import Training

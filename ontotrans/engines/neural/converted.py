@@ -10,9 +10,9 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from ontotrans.engines.cache import cache_folder
 from ontotrans.engines.neural import adapter
 from ontotrans.errors import ModelError
+from ontotrans.files.cache import cache_folder
 from ontotrans.progress import Progress
 
 FORMAT_VERSION = 2

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
-from ontotrans.engines.cache import ResultCache, digest
 from ontotrans.engines.engine import Candidate, MarkedText
 from ontotrans.engines.neural import subwords
 from ontotrans.engines.neural.annotation import TAGS, Method, Term, factored, tagged
@@ -15,6 +14,7 @@ from ontotrans.engines.neural.device import choose_device
 from ontotrans.engines.neural.pairs import check_pair, default_model, short_name
 from ontotrans.engines.neural.runtime import Runtime
 from ontotrans.errors import ModelError, ModelNotFoundError
+from ontotrans.files.cache import ResultCache, digest
 from ontotrans.progress import Progress, ignore_progress
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from ontotrans.languages.language import Language
-from ontotrans.tokenising.tokens import JOIN
+from ontotrans.languages.tokens import JOIN
 
 # Shorter parts turn up by chance: "Vor-rat", "Ges-amt".
 _SHORTEST_PART = 4

@@ -7,12 +7,12 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 
 from ontotrans.engines.engine import MarkedText
+from ontotrans.engines.language_models.model import word_scores
 from ontotrans.engines.phrase.compounds import is_first_part
 from ontotrans.engines.phrase.decoder import Decoder
 from ontotrans.engines.phrase.model import PhraseModel
 from ontotrans.engines.phrase.table import Row
 from ontotrans.engines.phrase.vocabulary import Token
-from ontotrans.language_models.model import word_scores
 
 _MOST_TRANSLATIONS = 12
 _PHRASES_CACHED = 20_000

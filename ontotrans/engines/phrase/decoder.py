@@ -9,7 +9,7 @@ from ontotrans.engines.phrase.fluency import Fluency
 from ontotrans.engines.phrase.model import PhraseModel
 from ontotrans.engines.phrase.options import Options
 from ontotrans.engines.phrase.search import Limits, Search
-from ontotrans.tokenising.tokens import JOIN
+from ontotrans.languages.tokens import JOIN
 
 # Nothing is reordered across these, like Moses with `-monotone-at-punctuation`.
 _WALLS = frozenset([*",;:.!?()[]-–/", "&#91;", "&#93;"])

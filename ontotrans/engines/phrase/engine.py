@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from ontotrans.engines.cache import digest
 from ontotrans.engines.engine import Candidate, MarkedText
 from ontotrans.engines.phrase.consulting import Consultant
 from ontotrans.engines.phrase.decoder import Decoded, Decoder
 from ontotrans.engines.phrase.model import PhraseModel, load_model
 from ontotrans.engines.phrase.starter import Pairs, Starter
+from ontotrans.files.cache import digest
 from ontotrans.progress import Progress
 
 # Enough for one of them to pass the checks nearly always, and for siblings to differ.

@@ -1,6 +1,6 @@
 """The language model's score of whole phrases, remembered from one text to the next."""
 
-from ontotrans.language_models.model import LanguageModel, State
+from ontotrans.engines.language_models.model import LanguageModel, State
 
 # Labels that stand near each other share most of their words. An entry takes about 250 bytes.
 _SCORES_KEPT = 50_000

@@ -6,14 +6,14 @@ from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
+from ontotrans.engines.language_models.loading import load_language_model
+from ontotrans.engines.language_models.model import LanguageModel
 from ontotrans.engines.phrase.moses_vocabulary import MosesVocabulary
 from ontotrans.engines.phrase.search import Limits
 from ontotrans.engines.phrase.table import PhraseTable, read_any_table
 from ontotrans.engines.phrase.vocabulary import LearnedVocabulary, Vocabulary
 from ontotrans.engines.phrase.weights import Weights
 from ontotrans.errors import InputError, ModelError
-from ontotrans.language_models.loading import load_language_model
-from ontotrans.language_models.model import LanguageModel
 from ontotrans.languages import language_for
 from ontotrans.languages.tags import primary_subtag
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 
 from ontotrans.engines.phrase.vocabulary import ESCAPES, Token, located
 from ontotrans.languages.language import Language
-from ontotrans.tokenising.tokens import JOIN, detokenise, without_joins
+from ontotrans.languages.tokens import JOIN, detokenise, without_joins
 
 _ESCAPING = str.maketrans(ESCAPES)
 _ESCAPE = re.compile("|".join(ESCAPES.values()))

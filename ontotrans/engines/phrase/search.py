@@ -12,9 +12,9 @@ from heapq import heapify, heappop, heappush, heapreplace
 from itertools import count
 from operator import attrgetter
 
+from ontotrans.engines.language_models.model import SENTENCE_END
 from ontotrans.engines.phrase.fluency import Fluency
 from ontotrans.engines.phrase.weights import LN_10, Weights
-from ontotrans.language_models.model import SENTENCE_END
 
 Span = tuple[int, int]
 _IMPOSSIBLE = -math.inf

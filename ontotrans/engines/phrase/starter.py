@@ -13,14 +13,14 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from ontotrans.engines.cache import cache_folder
-from ontotrans.engines.folders import clear_leftovers, staged_folder
 from ontotrans.engines.phrase.learning.building import build_model
 from ontotrans.engines.phrase.model import DESCRIPTION, FILES, TABLE, PhraseModel, load_model
 from ontotrans.engines.phrase.search import Limits
 from ontotrans.engines.phrase.table import PhraseTable
 from ontotrans.engines.phrase.weights import LABEL_WEIGHTS
 from ontotrans.errors import ModelError, OntotransError, OutputError
+from ontotrans.files.cache import cache_folder
+from ontotrans.files.folders import clear_leftovers, staged_folder
 from ontotrans.progress import Progress, ignore_progress
 
 Pairs = tuple[tuple[str, str], ...]

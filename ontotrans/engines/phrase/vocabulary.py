@@ -9,8 +9,8 @@ from typing import Protocol
 
 from ontotrans.engines.phrase.compounds import Compounds, is_first_part
 from ontotrans.languages.language import Language
-from ontotrans.tokenising.tokens import JOIN, detokenise, tokenise, without_joins
-from ontotrans.tokenising.truecasing import Truecaser
+from ontotrans.languages.tokens import JOIN, detokenise, tokenise, without_joins
+from ontotrans.languages.truecasing import Truecaser
 
 # Moses gives these characters a meaning, and its tables have them so.
 ESCAPES = {

@@ -11,12 +11,12 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from ontotrans.engines.cache import cache_folder, digest
 from ontotrans.engines.engine import ScoringEngine
-from ontotrans.engines.folders import clear_leftovers, staged_folder
 from ontotrans.engines.neural.annotation import METHODS, Term
 from ontotrans.engines.neural.converted import discard_conversion
 from ontotrans.errors import OutputError
+from ontotrans.files.cache import cache_folder, digest
+from ontotrans.files.folders import clear_leftovers, staged_folder
 from ontotrans.hybrid.knowledge import Knowledge
 from ontotrans.progress import Progress
 from ontotrans.training.neural.examples import Annotator, Example, with_some_terms

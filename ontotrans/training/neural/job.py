@@ -6,23 +6,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ontotrans.corpora.parallel import read_pairs
-from ontotrans.engines.folders import staged_folder
 from ontotrans.engines.neural import original
 from ontotrans.engines.neural.annotation import METHODS, Method
 from ontotrans.engines.neural.converted import ModelInfo
 from ontotrans.engines.neural.fetching import fetched
 from ontotrans.engines.neural.pairs import check_pair, default_model, short_name
 from ontotrans.errors import OutputError
+from ontotrans.files.folders import staged_folder
+from ontotrans.files.locking import locked
 from ontotrans.files.reading import STANDARD_STREAM
 from ontotrans.languages import language_for
 from ontotrans.languages.tags import normalise_pair
 from ontotrans.progress import Progress, ignore_progress
-from ontotrans.review.locking import locked
 from ontotrans.terms.built_in import built_in_lexicon
 from ontotrans.terms.line_terms import source_terms
 from ontotrans.terms.loading import load_pairs
 from ontotrans.terms.matching import TermIndex
+from ontotrans.training.corpora.parallel import read_pairs
 from ontotrans.training.neural.card import FILES, PLOT, NeuralSummary, write_card
 from ontotrans.training.neural.examples import (
     Annotator,

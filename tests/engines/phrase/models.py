@@ -1,7 +1,7 @@
 """Small phrase models for the tests."""
 
-from ontotrans.language_models.arpa import write_arpa
-from ontotrans.language_models.estimation import estimate
+from ontotrans.engines.language_models.arpa import write_arpa
+from ontotrans.engines.language_models.estimation import estimate
 
 
 def moses_folder(folder, table, text=("nichts",)):

@@ -23,7 +23,7 @@ def fixed_built_in_pairs():
         return load_pairs([PAIRS], source, target) if is_known else []
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("ontotrans.jobs.assembly.built_in_pairs", pairs)
+        patch.setattr("ontotrans.assembly.built_in_pairs", pairs)
         yield
 
 

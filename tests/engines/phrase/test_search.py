@@ -9,13 +9,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ontotrans.engines.language_models.estimation import estimate
+from ontotrans.engines.language_models.model import word_scores
+from ontotrans.engines.language_models.trie import TrieModel
 from ontotrans.engines.phrase.derivations import derivations
 from ontotrans.engines.phrase.fluency import Fluency
 from ontotrans.engines.phrase.search import Limits, Option, Search
 from ontotrans.engines.phrase.weights import Weights
-from ontotrans.language_models.estimation import estimate
-from ontotrans.language_models.model import word_scores
-from ontotrans.language_models.trie import TrieModel
 
 SENTENCES = ("abc", "abca", "bca", "cc", "a", "cab", "abcc")
 LANGUAGE_MODEL = TrieModel(estimate(list(map(list, SENTENCES)), 3))

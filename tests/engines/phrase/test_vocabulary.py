@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from ontotrans.engines.phrase.compounds import Compounds
 from ontotrans.engines.phrase.vocabulary import LearnedVocabulary
 from ontotrans.languages import language_for
-from ontotrans.tokenising.tokens import tokenise
+from ontotrans.languages.tokens import tokenise
 
 GERMAN, ENGLISH = language_for("de"), language_for("en")
 COUNTS = {"Umsatz": 9, "Steuer": 30, "Schulden": 8, "Rückstellung": 7, "Spiegel": 2, "Gewinn": 5}

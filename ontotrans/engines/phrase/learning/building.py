@@ -6,6 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ontotrans.engines.language_models.arpa import write_arpa
+from ontotrans.engines.language_models.arrays import write_arrays
+from ontotrans.engines.language_models.estimation import estimate
 from ontotrans.engines.phrase import model
 from ontotrans.engines.phrase.learning.alignment import align
 from ontotrans.engines.phrase.learning.bitext import Side, Spans
@@ -16,12 +19,9 @@ from ontotrans.engines.phrase.learning.table_text import table_lines
 from ontotrans.engines.phrase.vocabulary import LearnedVocabulary
 from ontotrans.engines.phrase.weights import LABEL_WEIGHTS
 from ontotrans.errors import OntotransError
-from ontotrans.language_models.arpa import write_arpa
-from ontotrans.language_models.arrays import write_arrays
-from ontotrans.language_models.estimation import estimate
 from ontotrans.languages import language_for
+from ontotrans.languages.tokens import JOIN, tokenise
 from ontotrans.progress import Progress
-from ontotrans.tokenising.tokens import JOIN, tokenise
 
 # Longer pairs are not aligned, as in Moses, since the work grows with the square of the length.
 LONGEST_SENTENCE = 100

@@ -1,1 +1,0 @@
-"""The jobs that join formats, translation and the review file."""

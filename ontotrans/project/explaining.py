@@ -1,0 +1,110 @@
+"""Translate one label as a run would, and keep all that led to the result."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ontotrans.errors import InputError, OntotransError
+from ontotrans.hybrid.explanation import ShownPhrase, shown
+from ontotrans.hybrid.pipeline import HybridPipeline
+from ontotrans.hybrid.trace import Trace
+from ontotrans.hybrid.words import words_of
+from ontotrans.languages.language import Language
+from ontotrans.ontology.destination import Destination
+from ontotrans.ontology.document import Reading
+from ontotrans.ontology.opening import open_document
+from ontotrans.ontology.properties import local_part
+from ontotrans.project.plan import Scope, make_plan
+from ontotrans.project.reuse import approved_pairs
+from ontotrans.project.taught_terms import with_taught_terms
+from ontotrans.review.babelon import ReviewFile, read_review_file
+from ontotrans.review.details import Details, read_details
+from ontotrans.translation.memory import Pair, text_key
+from ontotrans.translation.pipeline import Pipeline
+from ontotrans.translation.proposals import Request
+from ontotrans.translation.segments import wording
+
+
+@dataclass(frozen=True)
+class Explanation:
+    label: str
+    concept: str
+    ancestors: tuple[str, ...]  # nearest first
+    translation: str
+    origin: str
+    confidence: float | None
+    reasons: tuple[str, ...]
+    flags: tuple[str, ...]
+    phrases: tuple[ShownPhrase, ...]
+
+
+def explain_text(pipeline: Pipeline, label: str) -> list[Explanation]:
+    request = Request(label)
+    return _explained(pipeline, {request: ""}, [request], (), ())
+
+
+def explain_in_file(
+    pipeline: Pipeline, wanted: str, path: Path, reading: Reading, scope: Scope, review: Path | None
+) -> list[Explanation]:
+    """`wanted` is a label, or a concept's IRI or name. There is one result for each place."""
+    ontology = open_document(path, reading, Destination(None, False)).ontology
+    rows, details = ReviewFile(), Details()
+    if review:
+        rows, details = read_review_file(review), read_details(review)
+        pair = reading.source_language, reading.target_language
+        pipeline = replace(pipeline, glossary=with_taught_terms(pipeline.glossary, review, *pair))
+    plan = make_plan(str(path), ontology, reading, scope, rows, details)
+
+    def is_wanted(subject: str, text: str) -> bool:
+        return wanted in (subject, local_part(subject)) or text_key(text) == text_key(wanted)
+
+    places = {its: x.subject for x, its in plan.requests.items() if is_wanted(x.subject, x.text)}
+    if not places:
+        if any(is_wanted(label.subject, label.text) for label in plan.kept):
+            raise InputError(path, f'"{wanted}" has a translation already; see --retranslate')
+        raise InputError(path, f'no label or concept that is translated is "{wanted}"')
+    pairs = [*approved_pairs(plan, reading), *plan.pairs]
+    needed = _bearing_on(places, plan.requests.values(), pipeline.source)
+    return _explained(pipeline, places, needed, pairs, plan.settled)
+
+
+def _bearing_on(
+    places: Iterable[Request], requests: Iterable[Request], language: Language
+) -> list[Request]:
+    """The labels that are near the places, or inside those. No other changes their translation."""
+
+    def spaced(text: str) -> str:
+        return f" {' '.join(words_of(wording(text, language)))} "
+
+    near = (t for r in places for t in (r.text, *r.context.ancestors, *r.context.siblings))
+    joined = "|".join(map(spaced, dict.fromkeys(near)))
+    return [request for request in requests if spaced(request.text) in joined]
+
+
+def _explained(
+    pipeline: Pipeline,
+    places: dict[Request, str],
+    requests: Sequence[Request],
+    pairs: Iterable[Pair],
+    settled: Iterable[tuple[Request, str]],
+) -> list[Explanation]:
+    if not isinstance(pipeline, HybridPipeline):
+        raise OntotransError("explain shows how the hybrid chooses, so it needs --engine hybrid")
+    trace = Trace()
+    found = replace(pipeline, trace=trace).translate(requests, pairs, settled)
+    proposals = dict(zip(requests, found, strict=True))
+    return [
+        Explanation(
+            request.text,
+            concept,
+            request.context.ancestors,
+            proposal.text,
+            proposal.origin,
+            proposal.confidence,
+            proposal.reasons,
+            proposal.flags,
+            tuple(map(shown, trace.choices(request))),
+        )
+        for request, concept in places.items()
+        for proposal in [proposals[request]]
+    ]

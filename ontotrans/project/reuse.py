@@ -1,0 +1,65 @@
+"""The translations that a run takes from the review file, and does not make again."""
+
+from collections.abc import Iterator
+
+from ontotrans.languages.tags import tag_matches
+from ontotrans.ontology.document import Label, Reading
+from ontotrans.project.plan import Plan
+from ontotrans.review.babelon import ReviewRow
+from ontotrans.translation.checks import TERM_NOT_USED
+from ontotrans.translation.memory import Pair
+from ontotrans.translation.pipeline import Pipeline
+from ontotrans.translation.proposals import Proposal
+
+# How a flag starts that speaks of the row's circumstances, and lapses with them.
+DISPUTED = "the ontology has "
+
+
+def reused(plan: Plan, pipeline: Pipeline, retranslate: bool) -> dict[Label, Proposal]:
+    """A person's work always stands, and our own candidate unless there is reason for a new one."""
+    found = {}
+    details = plan.record.details
+    for label in plan.requests:
+        row = plan.record.row(label)
+        if row is None:
+            continue
+        flags = () if row.is_approved else own_flags(row)
+        its = details.of(row)
+        if not details.is_ours(row):
+            found[label] = Proposal(row.translation, "review", flags)
+            continue
+        # A duplicate's row is empty, though it was translated.
+        is_duplicate = row.remarks.skipped == "duplicate" and its.proposed
+        text = row.translation or (its.proposed[-1] if is_duplicate else "")
+        if text and not retranslate and not _lacks_new_term(label.text, text, flags, pipeline):
+            found[label] = Proposal(text, "review", flags, its.alternatives)
+    return found
+
+
+def own_flags(row: ReviewRow) -> tuple[str, ...]:
+    return tuple(flag for flag in row.remarks.flags if not flag.startswith(DISPUTED))
+
+
+def _lacks_new_term(source: str, text: str, flags: tuple[str, ...], pipeline: Pipeline) -> bool:
+    """Whether the glossary asks for a term with which no run has tried yet."""
+    tried = " ".join(flag for flag in flags if flag.startswith(TERM_NOT_USED))
+    return any(
+        f'"{term.targets[0]}"' not in tried
+        and not any(pipeline.target.contains_term(text, target) for target in term.targets)
+        for term in pipeline.glossary.find(source)
+    )
+
+
+def approved_pairs(plan: Plan, reading: Reading) -> Iterator[Pair]:
+    """The review file as a memory, with what was approved for a source's earlier wording."""
+    requests = {index: plan.requests.get(label) for label, index in plan.record.current.items()}
+    for index, row in enumerate(plan.record.file.rows):
+        is_source = tag_matches(row["source_language"], reading.source_language)
+        if not is_source or not tag_matches(row.language, reading.target_language):
+            continue
+        if row.is_approved and (request := requests.get(index)):
+            yield Pair(row["source_value"], row.translation, request.context, request.kind)
+        elif row.is_approved:
+            yield Pair(row["source_value"], row.translation)
+        elif (earlier := row.remarks.earlier_source) and earlier.was_approved:
+            yield Pair(earlier.source, earlier.translation)

@@ -1,0 +1,136 @@
+"""Bring the review file and its details up to date with a run.
+
+Old rows keep their places and new ones follow them, so that the file's diff is small.
+"""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from ontotrans.ontology.document import Label, Reading
+from ontotrans.ontology.properties import short_name
+from ontotrans.project.placement import Placement
+from ontotrans.project.plan import Plan
+from ontotrans.project.reuse import DISPUTED, own_flags
+from ontotrans.review import babelon
+from ontotrans.review.babelon import Key, ReviewFile, ReviewRow
+from ontotrans.review.decisions import proposed
+from ontotrans.review.details import RowDetails
+from ontotrans.review.remarks import EarlierSource, Remarks
+from ontotrans.translation.proposals import Proposal
+
+
+@dataclass(frozen=True)
+class Outcome:
+    proposals: Mapping[Label, Proposal]
+    possible: Placement  # of all proposals
+    actual: Placement  # of those that were written
+    model: str
+
+
+@dataclass(frozen=True)
+class ReviewUpdate:
+    file: ReviewFile
+    details: Mapping[Key, RowDetails]
+    counts: dict[str, int]
+
+
+def updated_review(plan: Plan, outcome: Outcome, reading: Reading) -> ReviewUpdate:
+    record = plan.record
+    rows, details = list(record.file.rows), dict(record.details.rows)
+    counts = Counter(new=0, changed=0, removed=0)
+    for index in record.removed:
+        counts["removed"] += not rows[index].remarks.is_removed
+        rows[index] = rows[index].changed(replace(rows[index].remarks, is_removed=True))
+
+    reasons = {skip.label: skip.reason for skip in [*plan.skipped, *outcome.possible.dropped]}
+    seen: set[tuple[str, str, str]] = set()
+    for label in (label for slot in plan.slots for label in (*slot.sources, *slot.variants)):
+        identity = label.subject, label.property, babelon.plain(label.text)
+        position = record.current.get(label, record.reworded.get(label))
+        has_row = position is not None or label in outcome.proposals or label in reasons
+        if identity in seen or not has_row or not label.text.strip():
+            continue
+        seen.add(identity)
+        if position is None:
+            position = len(rows)
+            rows.append(_new_row(label, reading))
+            counts["new"] += label not in reasons
+        row = rows[position]
+        old = record.details.of(row)
+        # Or a run for another language would take this translation for its own.
+        row = row.changed(translation_language=row.language or reading.target_language)
+        if label in record.reworded:
+            if label not in outcome.proposals:
+                # Its target label is not ours, or it needs none: the old row has no heir.
+                counts["removed"] += not row.remarks.is_removed
+                rows[position] = row.changed(replace(row.remarks, is_removed=True))
+                continue
+            details.pop(row.key, None)
+            row = _reworded(row, label)
+            counts["changed"] += 1
+        row = _translated(row, outcome.possible.placed.get(label), outcome.model)
+        rows[position] = row = _annotated(row, reasons.get(label, ""), plan.disputed.get(label))
+        path = plan.hierarchy.path_to(label.subject)
+        details[row.key] = _details(replace(old, path=path), row, label, outcome)
+
+    positions = [*record.positions, *range(len(record.file.rows), len(rows))]
+    counts["open"] = sum(rows[position].is_open for position in positions)
+    in_order = {row.key: details[row.key] for row in rows if row.key in details}
+    return ReviewUpdate(record.file.with_rows(rows), in_order, dict(counts))
+
+
+def _new_row(label: Label, reading: Reading) -> ReviewRow:
+    return ReviewRow(
+        {
+            "subject_id": label.subject,
+            "predicate_id": short_name(label.property),
+            "source_language": reading.source_language,
+            "source_value": label.text,
+            "translation_language": reading.target_language,
+            "translation_status": babelon.NOT_TRANSLATED,
+        }
+    )
+
+
+def _reworded(row: ReviewRow, label: Label) -> ReviewRow:
+    earlier = row.remarks.earlier_source
+    # After two changes with no review between them, the approved wording is the one to show.
+    if row.is_persons_work or not (earlier and earlier.was_approved):
+        earlier = EarlierSource(row["source_value"], row.translation, row.is_approved)
+    return row.changed(
+        Remarks(row.remarks.note, earlier_source=earlier),
+        source_value=label.text,
+        translation_value="",
+        translation_status=babelon.NOT_TRANSLATED,
+        translation_confidence="",
+        translator="",
+        translator_expertise="",
+    )
+
+
+def _translated(row: ReviewRow, proposal: Proposal | None, model: str) -> ReviewRow:
+    if proposal is None or row.is_persons_work:
+        return row
+    if proposal.origin == "review" and proposal.text == row.translation:
+        return row
+    maker = model if proposal.origin in ("model", "review") else proposal.origin
+    return proposed(
+        row, proposal.text, maker, proposal.flags, proposal.confidence, proposal.reasons
+    )
+
+
+def _annotated(row: ReviewRow, skipped: str, in_ontology: str | None) -> ReviewRow:
+    flags = (*own_flags(row), *([f'{DISPUTED}"{in_ontology}"'] if in_ontology else []))
+    skipped = "" if row.is_approved else skipped
+    return row.changed(replace(row.remarks, flags=flags, skipped=skipped, is_removed=False))
+
+
+def _details(old: RowDetails, row: ReviewRow, label: Label, outcome: Outcome) -> RowDetails:
+    proposal = outcome.possible.placed.get(label) or outcome.proposals.get(label)
+    if proposal and proposal.origin != "review":
+        old = old.with_proposal(proposal.text, proposal.alternatives)
+    elif not old.proposed and row.translation and not row.is_persons_work:
+        old = old.with_proposal(row.translation, ())
+    written = outcome.actual.placed.get(label)
+    return old.with_written(written.text) if written else old

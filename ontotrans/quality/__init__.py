@@ -1,0 +1,1 @@
+"""Judge translations: `check`, `score`, and ratings."""

@@ -1,0 +1,71 @@
+"""Text left in the source language.
+
+A copy is often right: German says "Leasing" and "Private Equity". So a copied word counts only if
+other translations, or its spelling, show that the target language has not borrowed it.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ontotrans.languages.language import Language
+from ontotrans.quality.checking.findings import Finding
+from ontotrans.quality.checking.pairs import LabelPair, compare, plain
+from ontotrans.quality.checking.placeholders import without_placeholders
+from ontotrans.quality.checking.usage import Usage, usage_in
+
+# Fewer copies than this may all be loan words, however small the file.
+_FEWEST_COPIES_OF_A_COPIED_FILE = 5
+_LONGEST_ACRONYM = 5
+_WORD = re.compile(r"(?<![\w.&])[^\W\d_]{3,}(?!\w)")
+# A quotation or a bracket may give the original on purpose.
+_CITED = re.compile(r'["„»«][^"„»«]*["»«]|\([^()]*\)|\[[^\[\]]*\]')
+
+
+def untranslated_text(
+    pairs: Sequence[LabelPair],
+    elsewhere: Usage,
+    source_language: Language,
+    language: Language,
+) -> Iterator[Finding]:
+    texts = [(plain(pair.sources[0].text), plain(pair.target.text)) for pair in pairs]
+    usage = usage_in(texts) + elsewhere
+    copies = [source == target for source, target in texts if _ordinary_words(source)]
+    is_copied_file = sum(copies) >= max(_FEWEST_COPIES_OF_A_COPIED_FILE, len(copies) / 2)
+    grammar = source_language.function_words | language.function_words
+    # Where nouns have a capital, a borrowed word has one too, and a forgotten word often none.
+    case_tells = language.has_closed_compounds
+
+    def faults(source: str, target: str) -> Iterator[str]:
+        words = _ordinary_words(source)
+        noun = _small_last_word(target) if case_tells else None
+        # Whoever borrows "Profit center" writes "Profit Center", so only an exact copy counts.
+        if source == target:
+            if words and (is_copied_file or noun or any(map(usage.is_foreign, words))):
+                yield "it is a copy of the source"
+        elif case_tells:
+            copied = {word.lower() for word in words} - grammar
+            left = [
+                word
+                for word in dict.fromkeys(_ordinary_words(_CITED.sub(" ", target)))
+                if word in copied
+                and (usage.is_foreign(word, 1) or (word == noun and usage.is_kept_once(word)))
+            ]
+            if left:
+                yield f'left in the source language: "{", ".join(left)}"'
+
+    return compare("untranslated", pairs, faults)
+
+
+def _ordinary_words(text: str) -> list[str]:
+    """Without acronyms, codes and placeholders."""
+    words = _WORD.findall(without_placeholders(text))
+    is_shouted = text.isupper() and len(words) > 1
+    return [w for w in words if w[1:].islower() or (is_shouted and len(w) > _LONGEST_ACRONYM)]
+
+
+def _small_last_word(text: str) -> str | None:
+    """A label of several words mostly ends in a noun."""
+    text = _CITED.sub(" ", text).strip()
+    words = _ordinary_words(text)
+    is_small = len(words) > 1 and text.endswith(f" {words[-1]}") and words[-1].islower()
+    return words[-1] if is_small else None
