@@ -9,6 +9,7 @@ from pathlib import Path
 
 from fault_wiki import Server
 
+from ontotrans.pack import pack_for
 from ontotrans.terms.built_in import built_in_pairs
 
 REPOSITORY = Path(__file__).resolve().parents[1]
@@ -37,7 +38,7 @@ class Inputs:
         return path
 
     def pairs(self, name: str, step: int, start: int = 0) -> Path:
-        rows = [("en", "de"), *built_in_pairs("en", "de")[start::step]]
+        rows = [("en", "de"), *built_in_pairs(pack_for("en", "de"))[start::step]]
         return self.written(name, "".join(f"{source}\t{target}\n" for source, target in rows))
 
     def tiny_model(self, module: str, function: str) -> Path:
@@ -101,7 +102,9 @@ def _translate_ontology(inputs: Inputs) -> Command:
     options = shlex.split(inputs.translate_options)
     if not options:
         options = ["--model", str(inputs.tiny_model("tiny_models", "make_t5")), "--device", "cpu"]
-    labels = [f"Other {source}" for source, _ in built_in_pairs("en", "de") if source.isalpha()]
+    labels = [
+        f"Other {source}" for source, _ in built_in_pairs(pack_for("en", "de")) if source.isalpha()
+    ]
 
     def release(count: int) -> list[object]:
         triples = (

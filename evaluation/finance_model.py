@@ -14,11 +14,11 @@ from pathlib import Path
 from label_sets import DEV_SETS, LABELS, TEST_SET, LabelSet, load, tuning_sets
 
 from ontotrans import Translator
-from ontotrans.engines.neural.adapter import FINANCE_MODEL
 from ontotrans.languages import language_for
+from ontotrans.pack import pack_for
 from ontotrans.quality.scoring.metric import Corpus
 from ontotrans.quality.scoring.scores import score
-from ontotrans.terms.built_in import TERMS, built_in_pairs
+from ontotrans.terms.built_in import built_in_pairs
 from ontotrans.terms.loading import load_terms
 from ontotrans.training.corpora.parallel import read_pairs
 from ontotrans.translation.segments import without_shared_code
@@ -45,7 +45,7 @@ def score_sets(sets: list[LabelSet], model: str, hints: tuple[bool, ...]) -> Non
 def known_labels() -> frozenset[str]:
     """The English of every label and term that the model may have been trained on."""
     files = [LABELS / "train", LABELS.parent / "parallel/terms/eurovoc.tsv.xz"]
-    pairs = [*built_in_pairs("en", "de"), *read_pairs(files, "en", "de")]
+    pairs = [*built_in_pairs(pack_for("en", "de")), *read_pairs(files, "en", "de")]
     return frozenset(without_shared_code(*pair, language_for("en"))[0].lower() for pair in pairs)
 
 
@@ -81,7 +81,9 @@ def inflection(model: str) -> None:
     terms = [[(row["term_en"], row["term_de"])] for row in rows]
     translator = Translator(engine="neural", model=model, device="cpu")
     nouns = Path(__file__).parents[1] / "models/finance-en-de/nouns.tsv"
-    trained = " ".join(path.read_text(encoding="utf-8") for path in (nouns, TERMS)).lower()
+    trained = " ".join(
+        path.read_text(encoding="utf-8") for path in (nouns, pack_for("en", "de").terms[0])
+    ).lower()
     counts: Counter[tuple[bool, bool]] = Counter()
     for row, found in zip(
         rows, translator.translate_labels([row["label"] for row in rows], terms=terms), strict=True
@@ -100,7 +102,7 @@ def inflection(model: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="+", choices=["labels", "test", "glossary", "inflection"])
-    parser.add_argument("--model", default=FINANCE_MODEL)
+    parser.add_argument("--model", default=pack_for("en", "de").model)
     options = parser.parse_args()
     for part in options.parts:
         if part == "labels":

@@ -27,6 +27,7 @@ from ontotrans import Translator
 from ontotrans.engines.phrase.learning.building import build_model
 from ontotrans.engines.phrase.model import load_model, write_description
 from ontotrans.engines.phrase.weights import LABEL_WEIGHTS, Weights
+from ontotrans.pack import pack_for
 from ontotrans.progress import ignore_progress
 from ontotrans.terms.built_in import built_in_pairs
 from ontotrans.terms.loading import load_terms
@@ -44,7 +45,11 @@ def print_row(name: str, translator: Translator, pairs: list[tuple[str, str]]) -
 
 def compare_weights(work: Path) -> None:
     to_tune_on, to_choose_by = map(pairs_of, dev_halves())
-    folder, pairs, start = work / "starter", built_in_pairs("en", "de"), time.process_time()
+    folder, pairs, start = (
+        work / "starter",
+        built_in_pairs(pack_for("en", "de")),
+        time.process_time(),
+    )
     folder.mkdir(parents=True, exist_ok=True)
     build_model(folder, pairs, "en", "de", (), ignore_progress)
     print(f"{len(pairs):,} built-in pairs, learned in {time.process_time() - start:.1f} s\n")

@@ -6,13 +6,13 @@ from functools import partial
 from ontotrans.assembly import assemble
 from ontotrans.engines.engine import UNKNOWN
 from ontotrans.engines.neural import original, subwords
-from ontotrans.engines.neural.adapter import FINANCE_MODEL
 from ontotrans.engines.neural.converted import converted_model
 from ontotrans.engines.neural.device import usable_cores
 from ontotrans.engines.neural.engine import BEAM_SIZE, NeuralEngine
 from ontotrans.engines.neural.fetching import fetched
 from ontotrans.engines.neural.pairs import t5_prompt
 from ontotrans.options import RunOptions
+from ontotrans.pack import pack_for
 from ontotrans.progress import ignore_progress
 from ontotrans.translation.proposals import Request
 
@@ -23,8 +23,8 @@ _PEER_BATCH = 32
 
 
 def transformers_generate() -> System:
-    with fetched(FINANCE_MODEL, ignore_progress) as folder:
-        model, tokenizer = original.load(FINANCE_MODEL, folder)
+    with fetched(pack_for("en", "de").model, ignore_progress) as folder:
+        model, tokenizer = original.load(pack_for("en", "de").model, folder)
 
     def generate(texts: list[str]) -> list[str]:
         prompted = [t5_prompt("en", "de") + text for text in texts]
@@ -39,7 +39,7 @@ def transformers_generate() -> System:
 def plain_ctranslate2() -> System:
     import ctranslate2
 
-    model = converted_model(FINANCE_MODEL, ignore_progress)
+    model = converted_model(pack_for("en", "de").model, ignore_progress)
     words = subwords.load_subwords(model.folder, model.info, "en", "de")
     translator = ctranslate2.Translator(
         str(model.folder), compute_type="int8", intra_threads=usable_cores()

@@ -19,10 +19,10 @@ from label_sets import LABELS
 from sacrebleu.metrics import BLEU
 
 from ontotrans.engines.engine import UNKNOWN, MarkedText, Markup
-from ontotrans.engines.neural.adapter import FINANCE_MODEL
 from ontotrans.engines.neural.engine import NeuralEngine
 from ontotrans.files.reading import read_input, split_lines
 from ontotrans.languages import language_for
+from ontotrans.pack import pack_for
 from ontotrans.progress import ignore_progress
 from ontotrans.quality.scoring.bootstrap import compare
 from ontotrans.quality.scoring.metric import Corpus
@@ -192,7 +192,7 @@ def main() -> None:
     parser.add_argument("part", choices=["quality", "latency"])
     for flag in ("--append", "--replace"):
         parser.add_argument(flag, metavar="FOLDER")
-    parser.add_argument("--shipped", metavar="FOLDER", default=FINANCE_MODEL)
+    parser.add_argument("--shipped", metavar="FOLDER", default=pack_for("en", "de").model)
     parser.add_argument("--only", action="append", help="stock, append, replace or shipped")
     parser.add_argument("--dev", action="store_true")
     parser.add_argument("--sentences", type=int, default=200, help="to time")

@@ -2,14 +2,15 @@
 
 from ontotrans.engines.engine import Engine
 from ontotrans.engines.neural.engine import NeuralEngine
-from ontotrans.engines.neural.pairs import default_model
 from ontotrans.engines.phrase.engine import PhraseEngine
 from ontotrans.engines.phrase.starter import Starter
 from ontotrans.errors import OntotransError
 from ontotrans.hybrid.pipeline import HybridPipeline
-from ontotrans.hybrid.senses import built_in_senses
+from ontotrans.hybrid.senses import Senses
+from ontotrans.hybrid.weights import read_weights
 from ontotrans.languages import language_for
 from ontotrans.options import ENGINES, RunOptions
+from ontotrans.pack import pack_for
 from ontotrans.progress import Progress, ignore_progress
 from ontotrans.terms.built_in import built_in_lexicon, built_in_pairs
 from ontotrans.terms.loading import describe_conflicts, load_entries, load_terms
@@ -50,11 +51,12 @@ def assemble(
             constrained=is_constrained,
         )
 
-    hints = built_in_lexicon(source, target) if options.finance else None
+    pack = pack_for(source, target, options.finance)
+    hints = built_in_lexicon(pack)
     if options.engine == "neural":
         return with_one_engine(neural(options.model), hints), notices
 
-    shipped = tuple(built_in_pairs(source, target)) if options.finance else ()
+    shipped = built_in_pairs(pack)
     if options.engine == "phrase":
         approved = tuple(lessons(memory, languages[0]))
         starter = Starter(shipped, tuple(lexicon.pairs()), approved, cache, progress)
@@ -62,7 +64,7 @@ def assemble(
         return with_one_engine(phrase), notices
 
     engine, own_model = neural(options.model), options.phrase_model
-    model = options.model or default_model(source, target, options.finance)
+    model = options.model or pack.model
     # Without the lexicon: it is markup here, and what was mined must not pass for fluent.
     starter = Starter(shipped, (), (), cache, progress)
     hybrid = HybridPipeline(
@@ -76,7 +78,8 @@ def assemble(
         learner=PhraseEngine(source, target, starter, _PHRASE_CANDIDATES),
         phrase=PhraseEngine(source, target, own_model, _PHRASE_CANDIDATES) if own_model else None,
         built_in_pairs=shipped,
-        senses=built_in_senses(languages[0]) if hints else None,
+        senses=Senses(pack.senses, languages[0]) if pack.senses else None,
+        fitted=read_weights(pack.weights),
         adapter=Adaptation(
             options.adapt, model, engine, neural, (source, target), device, progress
         ),

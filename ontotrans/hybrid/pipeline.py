@@ -17,7 +17,7 @@ from ontotrans.hybrid.ranking import FINALISTS, Ranker
 from ontotrans.hybrid.senses import Senses
 from ontotrans.hybrid.solver import HybridSolver
 from ontotrans.hybrid.trace import Trace
-from ontotrans.hybrid.weights import Weights, fitted_weights
+from ontotrans.hybrid.weights import Weights
 from ontotrans.progress import ignore_progress
 from ontotrans.translation.casing import cased_as_piece
 from ontotrans.translation.memory import Memory, Pair, as_lessons, text_key
@@ -51,7 +51,7 @@ class HybridPipeline(Pipeline):
     use_cache: bool = True
     # For experiments and explanations.
     parts: Parts = field(default_factory=Parts)
-    fitted: Weights = field(default_factory=fitted_weights)
+    fitted: Weights
     finalists: int = FINALISTS
     trace: Trace | None = None
 

@@ -1,12 +1,8 @@
-"""Choose the sense of an ambiguous word in a short label, by the labels around it.
-
-The senses and their cues are model-labelled: a language model wrote them.
-"""
+"""Choose the sense of an ambiguous word in a short label, by the labels around it."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 from ontotrans.context import Context
@@ -16,7 +12,6 @@ from ontotrans.terms.matching import Match
 from ontotrans.terms.spans import overlaps
 from ontotrans.translation.tasks import Task
 
-ENGLISH_TO_GERMAN = Path(__file__).with_name("model-labelled-senses.tsv")
 # A longer label says enough itself, and the neural model reads it.
 _MOST_WORDS = 2
 # What a cue counts for, by where it stands. A sense must lead by as much as one ancestor gives,
@@ -63,11 +58,6 @@ class Senses:
 
     def _spaced(self, text: str) -> str:
         return f" {' '.join(stems_of(text, self._language))} "
-
-
-@cache
-def built_in_senses(language: Language) -> Senses:
-    return Senses(ENGLISH_TO_GERMAN, language)
 
 
 def _places(own: str, context: Context) -> Iterator[tuple[int, str]]:

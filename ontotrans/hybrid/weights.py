@@ -9,8 +9,6 @@ from pathlib import Path
 from ontotrans.hybrid.pool import Features, Question
 from ontotrans.hybrid.words import content_of
 
-FILE = Path(__file__).with_name("weights.json")
-
 
 @dataclass(frozen=True)
 class Ranking:
@@ -53,7 +51,7 @@ def weighed(features: Features, weights: Mapping[str, float]) -> float:
 
 
 @cache
-def fitted_weights() -> Weights:
-    stored = json.loads(FILE.read_text(encoding="utf-8"))
+def read_weights(path: Path) -> Weights:
+    stored = json.loads(path.read_text(encoding="utf-8"))
     rankings = (Ranking(**stored[name]) for name in ("sifting", "choosing"))
     return Weights(next(rankings), next(rankings), stored["confidence"], stored["rates"])

@@ -85,6 +85,9 @@ class English(Language):
     def plain_wording(self, text: str) -> str:
         return re.sub(r"(?<=[a-z]{3})\((e?s)\)", r"\1", text)  # "branch(es)"
 
+    def spelled_out(self, name: str) -> str:
+        return name.replace(" & ", " and ").replace("St. ", "Saint ")
+
     def plain_negations(self, text: str) -> list[tuple[tuple[int, int], str]]:
         prefixes = re.finditer(r"\b([Nn])on(?:[- ]|(?=current|profit))", text)
         return [(prefix.span(), f"{prefix[1]}ot ") for prefix in prefixes]

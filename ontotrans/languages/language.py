@@ -78,6 +78,10 @@ class Language:
         """The text without the shorthand that misleads engines."""
         return text
 
+    def spelled_out(self, name: str) -> str:
+        """A country's name without its short forms."""
+        return name
+
     def plain_negations(self, text: str) -> list[tuple[tuple[int, int], str]]:
         """The spans of negating prefixes, each with a word that says the same."""
         return []

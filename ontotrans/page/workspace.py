@@ -8,6 +8,7 @@ from pathlib import Path
 from ontotrans.errors import InputError
 from ontotrans.languages import language_for
 from ontotrans.options import RunOptions
+from ontotrans.pack import pack_for
 from ontotrans.page.listing import Entry, entry_for
 from ontotrans.page.marks import Terms
 from ontotrans.page.options import Overrides, page_options
@@ -116,6 +117,6 @@ class Workspace:
         return Terms(
             with_taught_terms(glossary, self.store.path, *pair),
             load_terms(self.options.lexicon, *pair)[0],
-            built_in_lexicon(*pair) if self.options.finance and self.details.runs else None,
+            built_in_lexicon(pack_for(*pair, self.options.finance)) if self.details.runs else None,
             language_for(self.pair.target),
         )

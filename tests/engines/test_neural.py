@@ -7,7 +7,7 @@ import pytest
 
 from ontotrans import ModelError, Translator
 from ontotrans.engines.neural.engine import NeuralEngine
-from ontotrans.engines.neural.pairs import default_model, marian_language_token
+from ontotrans.engines.neural.pairs import marian_language_token
 from ontotrans.progress import ignore_progress
 from tests.tiny_models import PAIRS
 
@@ -97,16 +97,6 @@ def test_the_engine_knows_which_characters_it_would_lose(model):
 def test_a_model_for_another_pair_is_refused(tiny_marian):
     with pytest.raises(ModelError, match="does not translate en to fr, only en to de"):
         Translator("en", "fr", model=tiny_marian).translate_labels(["Cash"])
-
-
-def test_marian_is_the_default_for_pairs_that_t5_lacks():
-    assert default_model("en-GB", "de-CH") == "finance-en-de"
-    assert (
-        default_model("en", "de", finance=False)
-        == default_model("en", "fr")
-        == "google-t5/t5-small"
-    )
-    assert default_model("de", "en") == "Helsinki-NLP/opus-mt-de-en"
 
 
 def test_a_marian_model_for_several_languages_is_told_the_target():

@@ -7,7 +7,9 @@ from ontotrans.engines.engine import Candidate, MarkedText
 from ontotrans.engines.phrase.engine import PhraseEngine
 from ontotrans.engines.phrase.starter import Starter
 from ontotrans.hybrid.pipeline import HybridPipeline
+from ontotrans.hybrid.weights import read_weights
 from ontotrans.languages import language_for
+from ontotrans.pack import pack_for
 from ontotrans.terms.matching import TermIndex
 from ontotrans.translation.proposals import Request
 from tests.scripted import ScriptedEngine
@@ -61,6 +63,7 @@ def hybrid(script=None, *, built_in=(), glossary=(), lexicon=(), use_cache=False
         learner=PhraseEngine("en", "de", Starter(tuple(built_in), use_cache=False)),
         built_in_pairs=tuple(built_in),
         use_cache=use_cache,
+        fitted=read_weights(pack_for("en", "de").weights),
         **options,
     )
 

@@ -3,8 +3,9 @@
 import pytest
 
 from ontotrans.hybrid.parts import Parts
-from ontotrans.hybrid.senses import built_in_senses
+from ontotrans.hybrid.senses import Senses
 from ontotrans.hybrid.trace import Trace
+from ontotrans.pack import pack_for
 from ontotrans.translation.memory import Pair
 from ontotrans.translation.proposals import Request
 from tests.hybrid.scripted_hybrid import ENGLISH, hybrid, texts, under
@@ -40,17 +41,22 @@ def test_the_memory_teaches_as_the_file_does():
     ],
 )
 def test_the_place_chooses_the_sense(context, expected):
-    pipeline = hybrid({"Stocks": "Lager"}, senses=built_in_senses(ENGLISH))
+    pipeline = hybrid({"Stocks": "Lager"}, senses=Senses(pack_for("en", "de").senses, ENGLISH))
     assert texts(pipeline, Request("Stocks", context)) == [expected]
 
 
 def test_one_label_can_have_two_senses_in_one_run():
     places = Request("Stocks", under("Current assets")), Request("Stocks", under("Securities"))
-    assert texts(hybrid(senses=built_in_senses(ENGLISH)), *places) == ["Vorräte", "Aktien"]
+    assert texts(hybrid(senses=Senses(pack_for("en", "de").senses, ENGLISH)), *places) == [
+        "Vorräte",
+        "Aktien",
+    ]
 
 
 def test_the_glossary_overrules_a_sense():
-    pipeline = hybrid(senses=built_in_senses(ENGLISH), glossary=[("Stocks", "Bestände")])
+    pipeline = hybrid(
+        senses=Senses(pack_for("en", "de").senses, ENGLISH), glossary=[("Stocks", "Bestände")]
+    )
     assert texts(pipeline, Request("Stocks", under("Current assets"))) == ["Bestände"]
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from ontotrans.pack import pack_for
 from ontotrans.terms.built_in import built_in_pairs
 from ontotrans.training.phrase_job import PhraseJob
 from ontotrans.training.phrase_stages import Stages
@@ -23,7 +24,7 @@ def job(write, tmp_path):
     def pairs(name, chosen):
         return [write(name, "".join(f"{en}\t{de}\n" for en, de in [("en", "de"), *chosen]))]
 
-    every = built_in_pairs("en", "de")
+    every = built_in_pairs(pack_for("en", "de"))
     data, dev = pairs("data.tsv", every[::40]), pairs("dev.tsv", every[1::40][-8:])
     return PhraseJob(data=data, dev=dev, output=tmp_path / "model")
 

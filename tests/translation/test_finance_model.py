@@ -7,13 +7,13 @@ import sys
 import pytest
 
 from ontotrans import Translator
-from ontotrans.engines.neural.adapter import FINANCE_ADAPTER
+from ontotrans.pack import pack_for, shipped_adapter
 from ontotrans.terms.built_in import built_in_lexicon
 
 
 def test_the_adapter_is_small_and_the_lexicon_large():
-    assert FINANCE_ADAPTER.stat().st_size <= 25_000_000
-    assert len(dict(built_in_lexicon("en", "de").pairs())) >= 1500
+    assert shipped_adapter("finance-en-de").stat().st_size <= 25_000_000
+    assert len(dict(built_in_lexicon(pack_for("en", "de")).pairs())) >= 1500
 
 
 @pytest.mark.parametrize(

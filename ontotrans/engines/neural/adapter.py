@@ -15,8 +15,6 @@ from safetensors.numpy import load_file, save_file
 from ontotrans.errors import ModelError
 
 FORMAT_VERSION = 1
-FINANCE_MODEL = "finance-en-de"
-FINANCE_ADAPTER = Path(__file__).with_name("finance") / "adapter.safetensors"
 _BITS = 3
 # The levels with the least squared error for normally distributed values (Lloyd and Max).
 _LEVELS = np.array([-2.152, -1.344, -0.756, -0.245, 0.245, 0.756, 1.344, 2.152], np.float32)
@@ -73,7 +71,7 @@ def merge(adapter: Path, base: Path, output: Path) -> None:
     model, tokenizer = original.load(description["base"], base)
     if _digest(model) != description["base_digest"]:
         raise ModelError(
-            f"{base}: these are not the weights of {description['base']} that the finance model "
+            f"{base}: these are not the weights of {description['base']} that the built-in model "
             "was trained from; --no-finance translates without it"
         )
     with original.explained(f"{adapter} cannot be merged"), torch.no_grad():

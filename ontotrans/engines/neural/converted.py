@@ -13,6 +13,7 @@ from filelock import FileLock
 from ontotrans.engines.neural import adapter
 from ontotrans.errors import ModelError
 from ontotrans.files.cache import cache_folder
+from ontotrans.pack import shipped_adapter
 from ontotrans.progress import Progress
 
 FORMAT_VERSION = 2
@@ -59,8 +60,8 @@ def discard_conversion(original: Path) -> None:
 
 def _folder_name(name: str) -> str:
     identity = name
-    if name == adapter.FINANCE_MODEL:
-        identity = adapter.identity(adapter.FINANCE_ADAPTER)
+    if shipped := shipped_adapter(name):
+        identity = adapter.identity(shipped)
     elif Path(name).is_dir():
         # A folder's files may change under the same name.
         files = sorted(path for path in Path(name).resolve().iterdir() if path.is_file())

@@ -11,10 +11,11 @@ from ontotrans.engines.neural import subwords
 from ontotrans.engines.neural.annotation import TAGS, Method, Term, factored, tagged
 from ontotrans.engines.neural.converted import ConvertedModel, converted_model
 from ontotrans.engines.neural.device import choose_device
-from ontotrans.engines.neural.pairs import check_pair, default_model, short_name
+from ontotrans.engines.neural.pairs import check_pair, short_name
 from ontotrans.engines.neural.runtime import Runtime
 from ontotrans.errors import ModelError, ModelNotFoundError
 from ontotrans.files.cache import ResultCache, digest
+from ontotrans.pack import pack_for
 from ontotrans.progress import Progress, ignore_progress
 
 if TYPE_CHECKING:
@@ -62,7 +63,7 @@ class NeuralEngine:
     ) -> None:
         self._is_constrained, self._beam_size = constrained, beam_size
         self._source, self._target = source, target
-        self._model_name = model or default_model(source, target, finance)
+        self._model_name = model or pack_for(source, target, finance).model
         self._is_default = model is None
         self._use_cache = use_cache
         self._setup_progress = progress

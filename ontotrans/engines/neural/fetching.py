@@ -9,21 +9,22 @@ from ontotrans.engines.neural import adapter
 from ontotrans.engines.neural.hub import original_folder
 from ontotrans.engines.neural.shortlist import read_shortlist, write_shortlist
 from ontotrans.errors import ModelError
+from ontotrans.pack import shipped_adapter
 from ontotrans.progress import Progress
 
 
 @contextlib.contextmanager
 def fetched(name: str, progress: Progress) -> Iterator[Path]:
-    """The finance model is merged anew each time: that takes seconds, and keeping it 240 MB."""
-    if name != adapter.FINANCE_MODEL:
+    """A pack's model is merged anew each time: that takes seconds, and keeping it much space."""
+    if not (shipped := shipped_adapter(name)):
         yield original_folder(name, progress)
         return
-    base = original_folder(adapter.about(adapter.FINANCE_ADAPTER)["base"], progress)
+    base = original_folder(adapter.about(shipped)["base"], progress)
     with contextlib.ExitStack() as stack:
         try:
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="ontotrans-")))
-            adapter.merge(adapter.FINANCE_ADAPTER, base, folder)
-            write_shortlist(folder, read_shortlist(adapter.FINANCE_ADAPTER.parent))
+            adapter.merge(shipped, base, folder)
+            write_shortlist(folder, read_shortlist(shipped.parent))
         except OSError as error:
             place = error.filename or tempfile.gettempdir()
             raise ModelError(f"{place}: cannot be written: {error.strerror}") from error

@@ -1,22 +1,11 @@
-"""Which model translates a language pair, and how it is told the pair."""
+"""Whether a model translates a language pair, and how it is told the pair."""
 
 from collections.abc import Collection
 from pathlib import Path
 
-from ontotrans.engines.neural.adapter import FINANCE_MODEL
 from ontotrans.engines.neural.converted import ModelInfo
 from ontotrans.errors import ModelError
-from ontotrans.languages.tags import english_name, language_codes, primary_subtag
-
-_T5 = "google-t5/t5-small"
-_T5_PAIRS = (("en", "de"), ("en", "fr"), ("en", "ro"))
-
-
-def default_model(source: str, target: str, finance: bool = True) -> str:
-    pair = primary_subtag(source), primary_subtag(target)
-    if finance and pair == ("en", "de"):
-        return FINANCE_MODEL
-    return _T5 if pair in _T5_PAIRS else "Helsinki-NLP/opus-mt-{}-{}".format(*pair)
+from ontotrans.languages.tags import english_name, language_codes
 
 
 def short_name(name: str) -> str:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from ontotrans.pack import pack_for
 from ontotrans.quality.checking.pairs import words_of
 from ontotrans.terms.built_in import built_in_pairs
 
@@ -46,4 +47,4 @@ def usage_in(pairs: Iterable[tuple[str, str]]) -> Usage:
 @functools.cache
 def built_in_usage(source: str, target: str) -> Usage:
     """It tells what a small file cannot."""
-    return usage_in(built_in_pairs(source, target))
+    return usage_in(built_in_pairs(pack_for(source, target)))

@@ -10,13 +10,14 @@ from ontotrans.engines.neural import original
 from ontotrans.engines.neural.annotation import METHODS, Method
 from ontotrans.engines.neural.converted import ModelInfo
 from ontotrans.engines.neural.fetching import fetched
-from ontotrans.engines.neural.pairs import check_pair, default_model, short_name
+from ontotrans.engines.neural.pairs import check_pair, short_name
 from ontotrans.errors import OutputError
 from ontotrans.files.folders import staged_folder
 from ontotrans.files.locking import locked
 from ontotrans.files.reading import STANDARD_STREAM
 from ontotrans.languages import language_for
 from ontotrans.languages.tags import normalise_pair
+from ontotrans.pack import pack_for
 from ontotrans.progress import Progress, ignore_progress
 from ontotrans.terms.built_in import built_in_lexicon
 from ontotrans.terms.line_terms import source_terms
@@ -64,7 +65,7 @@ class NeuralJob:
         source, target = normalise_pair(self.source, self.target)
         if self.output == STANDARD_STREAM:
             raise OutputError("a neural model is a folder, and cannot go to standard output")
-        name = self.model or default_model(source, target, self.finance)
+        name = self.model or pack_for(source, target, self.finance).model
         checkpoint = Path(f"{self.output.resolve()}.checkpoint")
         with joined(self.device) as worker, self._folder(worker.is_first) as folder:
             progress = progress if worker.is_first else ignore_progress
@@ -127,7 +128,7 @@ class NeuralJob:
     ) -> tuple[list[Example], list[Example]]:
         language = language_for(source)
         terms = load_pairs(self.terms, source, target)
-        if self.finance and (built_in := built_in_lexicon(source, target)):
+        if built_in := built_in_lexicon(pack_for(source, target, self.finance)):
             terms += built_in.pairs()
         left_out = source_terms(self.left_out_terms, source, target)
         annotator = Annotator(

@@ -18,9 +18,8 @@ PAIRS = Path(__file__).with_name("pairs.tsv")
 def fixed_built_in_pairs():
     """These stand in for the built-in pairs, which may change without failing a test."""
 
-    def pairs(source, target):
-        is_known = {source, target} == {"en", "de"}
-        return load_pairs([PAIRS], source, target) if is_known else []
+    def pairs(pack):
+        return tuple(load_pairs([PAIRS], pack.source, pack.target)) if pack.pairs else ()
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("ontotrans.assembly.built_in_pairs", pairs)
