@@ -11,7 +11,7 @@ from ontotrans.hybrid.words import content_of, words_of
 _OF_THE_CHOSEN = (
     *("neural score", "lexicon score", "dropped words", "unexplained", "language model"),
     *("unknown words", "whole term", "own word order", "learned terms", "lexicon terms"),
-    *("like plain", "like phrase", "first of phrase", "first of plain", "first of repair"),
+    *("like neural", "like phrase", "first of phrase", "first of neural", "first of repair"),
     *("like nearest approved", "like nearest built-in"),
 )
 # These only decide what is worth saying.

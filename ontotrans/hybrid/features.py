@@ -43,7 +43,7 @@ class Describer:
         firsts = [text for source, text in pool.firsts.items() if source != "splice"]
         self._usual_length = sum(map(len, firsts)) / len(firsts)
         self._others = [grams(o.text) for o in pool.options.values() if "splice" not in o.sources]
-        fluent = (o.text for o in pool.options.values() if {"neural", "plain"} & set(o.sources))
+        fluent = (o.text for o in pool.options.values() if "neural" in o.sources)
         self._inflections: dict[_Bigram, set[_Bigram]] = defaultdict(set)
         for stems, words in (pair for text in fluent for pair in self._bigrams(text)):
             self._inflections[stems].add(words)

@@ -12,7 +12,7 @@ from ontotrans.hybrid.parts import Parts
 from ontotrans.hybrid.pool import Pool, Question, Source
 from ontotrans.hybrid.splicing import Splicer
 from ontotrans.progress import Progress, ignore_progress
-from ontotrans.translation.attempts import Attempt, annotated_without_hints
+from ontotrans.translation.attempts import Attempt
 from ontotrans.translation.casing import capitalised
 from ontotrans.translation.checks import faults
 from ontotrans.translation.solving import Judged, attempted, ways_of
@@ -36,15 +36,6 @@ class Gatherer:
         found = attempted([q.task for q in questions], self.neural, ways, progress)
         for pool, judged in zip(pools, found, strict=True):
             pool.add("neural", judged)
-            if not pool.question.task.hints:
-                pool.add("plain", judged)
-
-        if self.parts.plain and self.neural.takes_hints():
-            hinted = [pool for pool in pools if pool.question.task.hints]
-            tasks = [pool.question.task for pool in hinted]
-            found = attempted(tasks, narrow, [annotated_without_hints], progress)
-            for pool, judged in zip(hinted, found, strict=True):
-                pool.add("plain", judged)
 
         leaning = [(p, task) for p in pools if (task := p.question.continued) and p.firsts]
         found = attempted([task for _, task in leaning], narrow, ways[:1], progress)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, kw_only=True)
 class Parts:
-    plain: bool = True  # neural candidates without hints
     phrase: bool = True
     repairs: bool = True
     splices: bool = True

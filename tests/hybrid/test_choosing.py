@@ -30,7 +30,6 @@ def test_every_source_gives_candidates():
     found = candidates("Receivables from employees", built_in=KNOWN, lexicon=KNOWN[-2:])
     first = {name: its.text for its in found for name, gap in its.sources.items() if gap == 0}
     assert first["neural"] == "Receivablesung fromung Mitarbeiter"
-    assert first["plain"] == "Receivablesung fromung employeesung"
     assert first["phrase"] == first["repair"] == "Forderungen gegen Mitarbeiter"
 
 
