@@ -40,9 +40,9 @@ class Describer:
         self._task = pool.question.task
         self._evidence = _evidence(self._task, consultant)
         self._stems = {stem for found in self._evidence.values() for stem in found}
-        firsts = [text for source, text in pool.firsts.items() if source != "splice"]
+        firsts = pool.firsts.values()
         self._usual_length = sum(map(len, firsts)) / len(firsts)
-        self._others = [grams(o.text) for o in pool.options.values() if "splice" not in o.sources]
+        self._others = [grams(o.text) for o in pool.options.values()]
         fluent = (o.text for o in pool.options.values() if "neural" in o.sources)
         self._inflections: dict[_Bigram, set[_Bigram]] = defaultdict(set)
         for stems, words in (pair for text in fluent for pair in self._bigrams(text)):
@@ -77,15 +77,13 @@ class Describer:
         features: Features = {"retried": float(option.judged.stage > 0)}
         for source in _SOURCES:
             features[f"from {source}"] = float(source in option.sources)
-            if source != "splice":
-                gap = option.sources.get(source)
-                features[f"first of {source}"] = float(gap == 0)
+            features[f"first of {source}"] = float(option.sources.get(source) == 0)
         features["phrase score"] = max(option.sources.get("phrase", 0.0), _LARGEST_GAP)
         return features
 
     def _agreement(self, text: str) -> Features:
         firsts = self._pool.firsts
-        features = {f"like {s}": likeness(text, firsts[s]) for s in _SOURCES[:-1] if s in firsts}
+        features = {f"like {s}": likeness(text, firsts[s]) for s in _SOURCES if s in firsts}
         ours, others = grams(text), self._others
         # Recall and precision against the others, as in minimum Bayes risk decoding.
         shared = [(len(ours & theirs), len(theirs)) for theirs in others]

@@ -1,6 +1,5 @@
 """Ask each source for its candidates."""
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -10,7 +9,6 @@ from ontotrans.engines.phrase.engine import PhraseEngine
 from ontotrans.hybrid.ellipses import own_part, with_other_openings
 from ontotrans.hybrid.parts import Parts
 from ontotrans.hybrid.pool import Pool, Question, Source
-from ontotrans.hybrid.splicing import Splicer
 from ontotrans.progress import Progress, ignore_progress
 from ontotrans.translation.attempts import Attempt
 from ontotrans.translation.casing import capitalised
@@ -52,20 +50,7 @@ class Gatherer:
         for pool in pools:
             if self.parts.repairs and consultant:
                 _add(pool, "repair", _repairs(pool.question, consultant))
-            _add(pool, "splice", with_other_openings(pool))
-            if self.parts.splices:
-                texts = (text for splicer in _splicers(pool) for text in splicer.single())
-                _add(pool, "splice", map(Candidate, texts))
-
-    def add_combined(self, pool: Pool) -> None:
-        """For a pool whose candidates have their scores."""
-
-        def score(text: str) -> float:
-            option = pool.options.get(text.lower())
-            return option.score if option else -math.inf
-
-        if self.parts.splices:
-            _add(pool, "splice", [Candidate(its.combined(score)) for its in _splicers(pool)])
+            _add(pool, "in context", with_other_openings(pool))
 
 
 def for_phrase_engine(question: Question) -> Task:
@@ -77,8 +62,6 @@ def for_phrase_engine(question: Question) -> Task:
 
 def _add(pool: Pool, source: Source, candidates: Iterable[Candidate]) -> None:
     task = pool.question.task
-    if source == "splice":  # which is no second opinion on a candidate that is there
-        candidates = [c for c in dict.fromkeys(candidates) if c.text.lower() not in pool.options]
     pool.add(source, [Judged(c, tuple(faults(task, c.text)), _NO_ATTEMPT, 0) for c in candidates])
 
 
@@ -87,9 +70,3 @@ def _repairs(question: Question, consultant: Consultant) -> Iterator[Candidate]:
         texts = consultant.repairs(question.task.text, match.source, match.target)
         for rank, text in enumerate(texts):
             yield Candidate(capitalised(text), match.similarity - rank / 10)
-
-
-def _splicers(pool: Pool) -> list[Splicer]:
-    pairs: tuple[tuple[Source, Source], ...] = (("neural", "phrase"), ("neural", "repair"))
-    texts = {(pool.firsts.get(a), pool.firsts.get(b)): None for a, b in pairs}
-    return [Splicer(ours, theirs) for ours, theirs in texts if ours and theirs]

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 class Parts:
     phrase: bool = True
     repairs: bool = True
-    splices: bool = True
     learning: bool = True  # from approved labels, beyond their exact matches
     heads: bool = True
     senses: bool = True

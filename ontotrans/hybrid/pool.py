@@ -9,7 +9,7 @@ from ontotrans.translation.checks import faults
 from ontotrans.translation.solving import Judged
 from ontotrans.translation.tasks import Task
 
-Source = Literal["neural", "in context", "phrase", "repair", "splice"]
+Source = Literal["neural", "in context", "phrase", "repair"]
 Features = dict[str, float]
 
 

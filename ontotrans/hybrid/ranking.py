@@ -1,6 +1,6 @@
 """Order a pool's candidates. The neural model scores only those of others that may win."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ontotrans.engines.engine import MarkedText, ScoringEngine
@@ -29,8 +29,7 @@ class Ranker:
     is_adapted: bool = False
     finalists: int = FINALISTS
 
-    def sift(self, pool: Pool, add_more: Callable[[Pool], None]) -> None:
-        """`add_more` sees the first scores."""
+    def sift(self, pool: Pool) -> None:
         if not pool.options:
             return
         question = pool.question
@@ -38,20 +37,15 @@ class Ranker:
         weights = self.weights.sifting.given(question, self.is_adapted)
         wishes, preposition = question.wishes, governed_preposition(pool)
 
-        def score_the_new() -> None:
-            for option in (option for option in pool.options.values() if not option.features):
-                option.features = describer.features(option)
-                option.score = weighed(option.features, weights)
-                faults, is_patched = option.judged.faults, bool(option.judged.attempt.flag)
-                unmet = sum(not uses(question.task, wish, option.text) for wish in wishes)
-                unmet += question.is_parents_label(option.text)
-                unmet += bool(preposition and not has_preposition(option.text, preposition))
-                endings = question.task.target.wrong_endings(option.text)
-                option.defects = gravity(faults), len(faults), is_patched, unmet, endings
-
-        score_the_new()
-        add_more(pool)
-        score_the_new()
+        for option in pool.options.values():
+            option.features = describer.features(option)
+            option.score = weighed(option.features, weights)
+            faults, is_patched = option.judged.faults, bool(option.judged.attempt.flag)
+            unmet = sum(not uses(question.task, wish, option.text) for wish in wishes)
+            unmet += question.is_parents_label(option.text)
+            unmet += bool(preposition and not has_preposition(option.text, preposition))
+            endings = question.task.target.wrong_endings(option.text)
+            option.defects = gravity(faults), len(faults), is_patched, unmet, endings
 
     def score_finalists(self, pools: Sequence[Pool]) -> None:
         waiting: list[Option] = []

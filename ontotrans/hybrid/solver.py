@@ -109,7 +109,7 @@ class HybridSolver:
     def _chosen(self, pools: list[Pool]) -> list[Proposal]:
         self.gatherer.add_others(pools, self.knowledge.consultant)
         for pool in pools:
-            self.ranker.sift(pool, self.gatherer.add_combined)
+            self.ranker.sift(pool)
         self.ranker.score_finalists(pools)
         return [self._proposal(pool, self.ranker.ranked(pool)) for pool in pools]
 
@@ -120,13 +120,11 @@ class HybridSolver:
         if not ranked:
             return replace(untranslated(task), confidence=0.0)
         best, *others = ranked
-        # A splice that no model has looked at is no alternative to offer.
-        sound = (o for o in others if o.neural_score is not None or "splice" not in o.sources)
         return Proposal(
             best.text,
             "model",
             flags_of(task, best.judged),
-            tuple(o.text for o in sound if not o.judged.faults)[:_MOST_ALTERNATIVES],
+            tuple(o.text for o in others if not o.judged.faults)[:_MOST_ALTERNATIVES],
             confidence(signs(pool, ranked, self.ranker.is_adapted), self.ranker.weights.confidence),
             tuple(reasons(pool, ranked)[:_MOST_REASONS]),
         )

@@ -2,7 +2,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ontotrans.hybrid.splicing import Splicer
 from ontotrans.hybrid.trace import Trace
 from ontotrans.translation.memory import Pair
 from ontotrans.translation.proposals import Request
@@ -62,15 +61,6 @@ def test_a_label_that_no_source_can_translate_is_kept_and_flagged():
     [found] = hybrid(script).translate([Request("Cash")])
     assert found.text == "Cash"
     assert "left in the source language" in found.flags
-
-
-def test_splices_take_each_place_from_either_side():
-    splicer = Splicer("Andere Forderungen an Banken", "Sonstige Forderungen an Institute")
-    assert set(splicer.single()) == {
-        "Sonstige Forderungen an Banken",
-        "Andere Forderungen an Institute",
-    }
-    assert splicer.combined(lambda text: "Sonstige" in text) == "Sonstige Forderungen an Banken"
 
 
 def test_agreement_makes_a_label_surer_and_says_so():
