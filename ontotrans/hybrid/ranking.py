@@ -34,7 +34,7 @@ class Ranker:
             return
         question = pool.question
         describer = Describer(pool, self.knowledge.usage, self.knowledge.consultant)
-        weights = self.weights.sifting.given(question, self.is_adapted)
+        weights = self.weights.choosing.given(question, self.is_adapted)
         wishes, preposition = question.wishes, governed_preposition(pool)
 
         for option in pool.options.values():

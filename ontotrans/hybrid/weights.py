@@ -39,7 +39,6 @@ def circumstances(question: Question, is_adapted: bool) -> tuple[float, float, f
 
 @dataclass(frozen=True)
 class Weights:
-    sifting: Ranking  # without the neural model's score: which candidates are worth getting it
     choosing: Ranking
     confidence: Mapping[str, float]
     # How often dev labels were exact that no choice made, by their kind.
@@ -53,5 +52,4 @@ def weighed(features: Features, weights: Mapping[str, float]) -> float:
 @cache
 def read_weights(path: Path) -> Weights:
     stored = json.loads(path.read_text(encoding="utf-8"))
-    rankings = (Ranking(**stored[name]) for name in ("sifting", "choosing"))
-    return Weights(next(rankings), next(rankings), stored["confidence"], stored["rates"])
+    return Weights(Ranking(**stored["choosing"]), stored["confidence"], stored["rates"])
