@@ -15,7 +15,7 @@ from ontotrans.engines.neural.engine import NeuralEngine
 from ontotrans.languages import language_for
 from ontotrans.terms.loading import load_terms
 from ontotrans.translation.pipeline import Pipeline
-from ontotrans.translation.proposals import Request
+from ontotrans.translation.types import Request
 from ontotrans.translation.solving import Weights
 
 GRID = (0.0, 0.05, 0.1, 0.2, 0.4, 0.8, 1.6)

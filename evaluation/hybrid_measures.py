@@ -9,7 +9,7 @@ from statistics import fmean
 
 from hybrid_runs import Output
 
-from ontotrans.hybrid.words import contains, content_of, is_term_like, runs, words_of
+from ontotrans.translation.words import contains, content_of, is_term_like, runs, words_of
 from ontotrans.languages import language_for
 from ontotrans.quality.scoring.bootstrap import compare
 from ontotrans.quality.scoring.metric import Corpus

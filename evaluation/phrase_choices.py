@@ -32,7 +32,7 @@ from ontotrans.progress import ignore_progress
 from ontotrans.terms.built_in import built_in_pairs
 from ontotrans.terms.loading import load_terms
 from ontotrans.training.phrase_tuning import tune
-from ontotrans.translation import marking
+from ontotrans.translation.sources import phrase as marking
 
 HINT_PROBABILITIES = (1.0, 0.1, 0.01, 0.001)
 

@@ -28,7 +28,7 @@ from phrase_systems import (
 from ontotrans import Translator
 from ontotrans.languages import language_for
 from ontotrans.training.corpora.parallel import read_pairs
-from ontotrans.translation.memory import text_key
+from ontotrans.translation.knowledge.memory import text_key
 from ontotrans.translation.segments import without_shared_code
 
 # As the paper prints them in its Table 6.

@@ -23,7 +23,7 @@ from label_sets import tuning_sets
 from sacrebleu.metrics import CHRF
 from speed_systems import SYSTEMS
 
-from ontotrans.translation.proposals import Request
+from ontotrans.translation.types import Request
 
 _Result = TypeVar("_Result")
 

@@ -14,7 +14,7 @@ from ontotrans.engines.neural.pairs import t5_prompt
 from ontotrans.options import RunOptions
 from ontotrans.pack import pack_for
 from ontotrans.progress import ignore_progress
-from ontotrans.translation.proposals import Request
+from ontotrans.translation.types import Request
 
 System = Callable[[Sequence[Request]], list[str]]
 

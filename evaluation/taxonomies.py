@@ -17,7 +17,7 @@ from ontotrans.ontology.slots import find_slots
 from ontotrans.project.plan import Plan, Scope, make_plan
 from ontotrans.review.babelon import ReviewFile
 from ontotrans.translation.pipeline import Pipeline
-from ontotrans.translation.proposals import Proposal, Request
+from ontotrans.translation.types import Proposal, Request
 
 ONTOLOGIES = LABELS.parent / "ontologies"
 FILES = {

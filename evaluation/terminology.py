@@ -112,7 +112,7 @@ def with_random_targets(sentences: list[Sentence]) -> list[Sentence]:
 
 
 def translated(engine: NeuralEngine, texts: list[MarkedText]) -> list[str]:
-    found = engine.translate_with_terms(texts, ignore_progress)
+    found = engine.translate(texts, ignore_progress)
     return [its[0].text.replace(UNKNOWN, "") if its else "" for its in found]
 
 

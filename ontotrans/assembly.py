@@ -1,26 +1,29 @@
 """Put together the pipeline that a run's options ask for."""
 
+from pathlib import Path
+
 from ontotrans.engines.engine import Engine
 from ontotrans.engines.neural.engine import NeuralEngine
 from ontotrans.engines.phrase.engine import PhraseEngine
 from ontotrans.engines.phrase.starter import Starter
 from ontotrans.errors import OntotransError
-from ontotrans.hybrid.pipeline import HybridPipeline
-from ontotrans.hybrid.senses import Senses
-from ontotrans.hybrid.weights import read_weights
 from ontotrans.languages import language_for
 from ontotrans.options import ENGINES, RunOptions
 from ontotrans.pack import pack_for
 from ontotrans.progress import Progress, ignore_progress
 from ontotrans.terms.built_in import built_in_lexicon, built_in_pairs
 from ontotrans.terms.loading import describe_conflicts, load_entries, load_terms
-from ontotrans.terms.matching import TermIndex
 from ontotrans.training.neural.adaptation import Adaptation
-from ontotrans.translation.memory import Pair, lessons
+from ontotrans.translation.choosing.weights import read_weights
+from ontotrans.translation.knowledge.knowledge import WHOLE_FILE, Knowledge
+from ontotrans.translation.knowledge.memory import Pair
+from ontotrans.translation.knowledge.senses import Senses
 from ontotrans.translation.pipeline import Pipeline
+from ontotrans.translation.sources import SOURCES
 
-# The hybrid has other sources, and each candidate costs time to judge.
-_PHRASE_CANDIDATES = 5
+# Alone, the phrase engine needs enough for one to break no rule, and for siblings to differ. Beside
+# other sources fewer do, and each costs time to judge.
+_PHRASE_CANDIDATES = {"phrase": 10, "hybrid": 5, "neural": 0}
 
 
 def assemble(
@@ -30,62 +33,61 @@ def assemble(
     device: str = "auto",
     cache: bool = True,
     progress: Progress = ignore_progress,
+    model: Engine | None = None,
 ) -> tuple[Pipeline, tuple[str, ...]]:
-    """The pipeline, and what is odd about its term files. No model is loaded yet."""
+    """The pipeline, and what is odd about its term files. No model is loaded yet.
+
+    `model` takes the place of the neural model that the options name.
+    """
     _check(options)
     glossary, glossary_notices = load_terms(options.glossary, source, target)
     lexicon, lexicon_notices = load_terms(options.lexicon, source, target)
     entries, memory_notices = load_entries(options.memory, source, target)
     notices = (*glossary_notices, *describe_conflicts(glossary), *lexicon_notices, *memory_notices)
-    memory = tuple(Pair(entry.source, text) for entry in entries for text in entry.targets)
-    languages = language_for(source), language_for(target)
+    pack, engine = pack_for(source, target, options.finance), options.engine
+    is_hybrid = engine == "hybrid"
 
-    def with_one_engine(engine: Engine, hints: TermIndex | None = None) -> Pipeline:
-        return Pipeline(*languages, engine, glossary, lexicon, memory, progress, built_in=hints)
-
-    def neural(model: str | None) -> NeuralEngine:
-        is_constrained = options.terms == "constrained"
+    def neural(name: str | None) -> Engine:
         return NeuralEngine(
-            *(source, target, model, device, cache, progress),
+            *(source, target, name, device, cache, progress),
             finance=options.finance,
-            constrained=is_constrained,
+            constrained=options.terms == "constrained",
         )
 
-    pack = pack_for(source, target, options.finance)
-    hints = built_in_lexicon(pack)
-    if options.engine == "neural":
-        return with_one_engine(neural(options.model), hints), notices
+    def phrase(origin: Path | Starter) -> PhraseEngine:
+        return PhraseEngine(source, target, origin, _PHRASE_CANDIDATES[engine])
 
-    shipped = built_in_pairs(pack)
-    if options.engine == "phrase":
-        approved = tuple(lessons(memory, languages[0]))
-        starter = Starter(shipped, tuple(lexicon.pairs()), approved, cache, progress)
-        phrase = PhraseEngine(source, target, options.phrase_model or starter)
-        return with_one_engine(phrase), notices
-
-    engine, own_model = neural(options.model), options.phrase_model
-    model = options.model or pack.model
-    # Without the lexicon: it is markup here, and what was mined must not pass for fluent.
-    starter = Starter(shipped, (), (), cache, progress)
-    hybrid = HybridPipeline(
-        *languages,
-        engine=engine,
+    model = None if engine == "phrase" else model or neural(options.model)
+    pairs = () if engine == "neural" else built_in_pairs(pack)
+    # Beside a neural model the lexicon is only markup: what was mined must not pass for fluent.
+    mined = () if model else tuple(lexicon.pairs())
+    knowledge = Knowledge(
+        source=language_for(source),
+        target=language_for(target),
         glossary=glossary,
         lexicon=lexicon,
-        memory=memory,
-        progress=progress,
-        built_in=hints,
-        learner=PhraseEngine(source, target, starter, _PHRASE_CANDIDATES),
-        phrase=PhraseEngine(source, target, own_model, _PHRASE_CANDIDATES) if own_model else None,
-        built_in_pairs=shipped,
-        senses=Senses(pack.senses, languages[0]) if pack.senses else None,
-        fitted=read_weights(pack.weights),
-        adapter=Adaptation(
-            options.adapt, model, engine, neural, (source, target), device, progress
-        ),
-        use_cache=cache,
+        built_in_terms=built_in_lexicon(pack) if model else None,
+        built_in_pairs=pairs,
+        senses=Senses(pack.senses, language_for(source)) if pack.senses else None,
+        model=model,
+        learner=phrase(Starter(pairs, mined, (), cache, progress)),
+        own_phrase_model=phrase(options.phrase_model) if options.phrase_model else None,
+        uses=WHOLE_FILE if is_hybrid else frozenset(),
     )
-    return hybrid, notices
+    adapter = None
+    if is_hybrid and model:
+        name, pair = options.model or pack.model, (source, target)
+        adapter = Adaptation(options.adapt, name, model, neural, pair, device, progress)
+    pipeline = Pipeline(
+        knowledge=knowledge,
+        sources=SOURCES if is_hybrid else {engine: SOURCES[engine]},
+        weights=read_weights(pack.weights) if is_hybrid else None,
+        memory=tuple(Pair(entry.source, text) for entry in entries for text in entry.targets),
+        adapter=adapter,
+        use_cache=cache,
+        progress=progress,
+    )
+    return pipeline, notices
 
 
 def _check(options: RunOptions) -> None:

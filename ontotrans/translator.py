@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ontotrans.assembly import assemble
-from ontotrans.engines.engine import MarkupEngine
+from ontotrans.engines.engine import Engine
 from ontotrans.engines.phrase.markup import MODES, MarkupError, parse_markup
 from ontotrans.errors import InputError, OntotransError
 from ontotrans.files.text import writable
@@ -19,7 +19,7 @@ from ontotrans.progress import Progress, ignore_progress
 from ontotrans.project.plan import Scope
 from ontotrans.project.results import Summary, Translation
 from ontotrans.project.run import OntologyJob
-from ontotrans.translation.proposals import Request
+from ontotrans.translation.types import Request
 
 FilePath = str | os.PathLike[str]
 FilePaths = FilePath | Iterable[FilePath]
@@ -40,7 +40,7 @@ class Translator:
         lexicon: FilePaths = (),
         memory: FilePaths = (),
         engine: str = "hybrid",
-        model: FilePath | None = None,
+        model: FilePath | Engine | None = None,
         phrase_model: FilePath | None = None,
         terms: str = "annotated",
         finance: bool = True,
@@ -50,6 +50,8 @@ class Translator:
         progress: Progress | None = None,
     ) -> None:
         self._pair = normalise_pair(source, target)
+        # The seam for tests, which script the neural model and keep all else.
+        own_engine, model = (model, None) if isinstance(model, Engine) else (None, model)
         self._options = RunOptions(
             tuple(_paths(glossary)),
             tuple(_paths(lexicon)),
@@ -62,7 +64,7 @@ class Translator:
             adapt,
         )
         self._pipeline, self._notices = assemble(
-            *self._pair, self._options, device, cache, progress or ignore_progress
+            *self._pair, self._options, device, cache, progress or ignore_progress, own_engine
         )
 
     @property
@@ -83,7 +85,7 @@ class Translator:
         labels = list(labels)
         if xml_input is None:
             requests = [Request(label) for label in labels]
-        elif isinstance(self._pipeline.engine, MarkupEngine):
+        elif self._options.engine == "phrase":
             requests = _marked_requests(labels, xml_input)
         else:
             raise OntotransError("--xml-input needs --engine phrase")
@@ -97,7 +99,7 @@ class Translator:
                 source=label,
                 text=found.text,
                 origin=found.origin,
-                flags=found.flags,
+                flags=found.messages,
                 confidence=found.confidence,
                 reasons=found.reasons,
             )

@@ -14,7 +14,7 @@ from ontotrans.hybrid.pipeline import HybridPipeline
 from ontotrans.hybrid.pool import Pool
 from ontotrans.hybrid.trace import Trace
 from ontotrans.options import RunOptions
-from ontotrans.translation.proposals import Proposal
+from ontotrans.translation.types import Proposal
 from ontotrans.translation.segments import wording
 
 sys.path.append(str(Path(__file__).parents[2] / "evaluation"))

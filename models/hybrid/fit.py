@@ -18,8 +18,8 @@ from sacrebleu.metrics import CHRF
 from examples import Example, Gathered, Run, gathered, is_exact
 from ontotrans.hybrid.pipeline import kind_of
 from ontotrans.hybrid.pool import Option
-from ontotrans.hybrid.ranking import FINALISTS
-from ontotrans.hybrid.weights import FILE, Ranking, weighed
+from ontotrans.translation.choosing.chooser import FINALISTS
+from ontotrans.translation.choosing.weights import FILE, Ranking, weighed
 
 SETS = ("banks", "industries", "dutch", "icb")
 RUNS = (

@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 import torch
 
 from examples import Example, chrf, is_exact
-from ontotrans.hybrid.confidence import signs
+from ontotrans.translation.choosing.confidence import signs
 from ontotrans.hybrid.pool import Features, Option
-from ontotrans.hybrid.ranking import in_order
-from ontotrans.hybrid.weights import Ranking, circumstances
+from ontotrans.translation.choosing.chooser import in_order
+from ontotrans.translation.choosing.weights import Ranking, circumstances
 
 # An exact label needs no editing at all, which is worth more than its last few characters.
 _EXACT_BONUS = 0.25

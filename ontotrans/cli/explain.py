@@ -13,8 +13,8 @@ from ontotrans.cli.reporting import print_json, print_summary
 from ontotrans.errors import InputError, OntotransError
 
 if TYPE_CHECKING:
-    from ontotrans.hybrid.explanation import ShownPhrase
     from ontotrans.project.explaining import Explanation
+    from ontotrans.translation.explanation import ShownPhrase
 
 NAME = "explain"
 HELP = "show a label's terms, its candidates and their scores"

@@ -1,20 +1,13 @@
-"""What an engine is."""
+"""What an engine is: a model that turns texts into other texts, and knows nothing of labels."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, Protocol, runtime_checkable
+from typing import Literal
 
 from ontotrans.progress import Progress
 
-# Stands in a candidate for a character that the engine could not write.
+# Stands in an output for a character that the engine could not write.
 UNKNOWN = "\ufffd"
-
-
-@dataclass(frozen=True, slots=True)
-class Candidate:
-    text: str
-    score: float = 0.0  # log probability per token
-    unknown_words: tuple[str, ...] = ()  # copied from the source, for want of a translation
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,68 +30,62 @@ class MarkedText:
     markup: tuple[Markup, ...] = ()
 
 
-class Engine(Protocol):
-    @property
-    def name(self) -> str: ...
+@dataclass(frozen=True, slots=True)
+class Output:
+    text: str
+    score: float = 0.0  # log probability per token
+    unknown_words: tuple[str, ...] = ()  # copied from the source, for want of a translation
+
+
+class Engine:
+    """An engine must write `translate`. The other members say what more it can do."""
+
+    notices: Sequence[str] = ()  # what the user should know about how it ran
 
     @property
-    def notices(self) -> Sequence[str]:
-        """What the user should know about how it ran."""
-
-    def translate(self, texts: Sequence[str], progress: Progress) -> list[list[Candidate]]:
-        """For each text its candidates, best first. There may be none."""
-
-    def can_copy(self, character: str) -> bool:
-        """Whether the character can pass through the engine unchanged."""
-
-    def fits(self, text: str) -> bool:
-        """Whether the text is short enough to be translated whole."""
-
-    def usual_spelling(self, word: str) -> str | None:
-        """The casing in which the engine knows a word best; None if it does not know the word."""
-
-
-@runtime_checkable
-class TermEngine(Engine, Protocol):
-    """An engine that may be able to write given terms into its own sentence."""
-
-    def takes_hints(self) -> bool:
-        """Whether it was trained to drop a hint that does not fit."""
-
-    def takes_terms(self) -> bool: ...
-
-    def inflects_terms(self) -> bool: ...
-
-    def translate_with_terms(
-        self, texts: Sequence[MarkedText], progress: Progress
-    ) -> list[list[Candidate]]:
-        """Inclusive markup is a hint, and any other binds. Only the first translation counts."""
-
-
-class ScoringEngine(TermEngine, Protocol):
-    """An engine that can also judge the translations of others."""
+    def name(self) -> str:
+        return type(self).__name__
 
     @property
-    def fingerprint(self) -> str:
-        """Stands for everything on which its results depend."""
+    def fingerprint(self) -> str | None:
+        """Stands for everything on which its results depend. With None they are never cached."""
+        return None
+
+    def translate(self, texts: Sequence[MarkedText], progress: Progress) -> list[list[Output]]:
+        """For each text its translations, best first. There may be none."""
+        raise NotImplementedError
 
     def scores(self, pairs: Sequence[tuple[MarkedText, str]], progress: Progress) -> list[float]:
-        """For each text and translation, the score that it would have as a candidate."""
+        """For each text and translation, the score that it would have as an output."""
+        return [0.0] * len(pairs)
 
-    def narrowed(self, beam_size: int) -> "ScoringEngine":
+    def takes_terms(self) -> bool:
+        """Whether markup can make it write a term into its own sentence."""
+        return False
+
+    def takes_hints(self) -> bool:
+        """Whether it was trained to drop inclusive markup that does not fit."""
+        return False
+
+    def inflects_terms(self) -> bool:
+        return False
+
+    def narrowed(self, beam_size: int) -> "Engine":
         """The same model with a faster search."""
+        return self
 
     def shown(self, text: MarkedText) -> str:
         """The input as the model sees it."""
+        return text.text
 
+    def can_copy(self, character: str) -> bool:
+        """Whether the character can pass through the engine unchanged."""
+        return True
 
-@runtime_checkable
-class MarkupEngine(Engine, Protocol):
-    """An engine that can be told translations: of parts of a text, and of whole texts."""
+    def fits(self, text: str) -> bool:
+        """Whether the text is short enough to be translated whole."""
+        return True
 
-    def translate_marked(
-        self, texts: Sequence[MarkedText], progress: Progress
-    ) -> list[list[Candidate]]: ...
-
-    def taught(self, pairs: Sequence[tuple[str, str]]) -> "MarkupEngine":
-        """An engine that also learns from these pairs, or itself if its model is fixed."""
+    def usual_spelling(self, word: str) -> str | None:
+        """The casing in which the engine knows a word best; None if it does not know the word."""
+        return None

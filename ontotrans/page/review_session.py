@@ -19,7 +19,7 @@ from ontotrans.review import decisions
 from ontotrans.review.babelon import Key, ReviewRow, plain
 from ontotrans.review.details import RowDetails
 from ontotrans.review.store import ConflictError, Done, Edit, replacing
-from ontotrans.translation.proposals import Proposal
+from ontotrans.translation.types import Proposal
 
 
 @dataclass(frozen=True)
@@ -175,7 +175,12 @@ class ReviewSession:
         for (id_, row), (proposal, maker) in zip(rows.items(), found, strict=True):
             self._previews[lesson, id_] = proposal, maker
             source, new = taught.marked(row["source_value"], proposal.text)
-            shown = {"source": source, "old": row.translation, "new": new, "flags": proposal.flags}
+            shown = {
+                "source": source,
+                "old": row.translation,
+                "new": new,
+                "flags": proposal.messages,
+            }
             previews.append({"id": id_, "revision": row.revision, **shown})
         return {"previews": previews}
 
@@ -184,7 +189,7 @@ class ReviewSession:
         accept = message.get("accept", bool, False)
 
         def change(proposal: Proposal, maker: str, row: ReviewRow) -> ReviewRow:
-            doubts = proposal.flags, proposal.confidence, proposal.reasons
+            doubts = proposal.messages, proposal.confidence, proposal.reasons
             row = decisions.proposed(row, proposal.text, maker, *doubts)
             return self._accepted(row) if accept else row
 

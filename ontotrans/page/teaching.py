@@ -12,8 +12,8 @@ from ontotrans.project.taught_terms import overridden, term_key
 from ontotrans.review.babelon import ReviewRow
 from ontotrans.review.details import Details
 from ontotrans.review.language_pair import LanguagePair
-from ontotrans.translation.memory import Pair, text_key
-from ontotrans.translation.proposals import Proposal, Request
+from ontotrans.translation.knowledge.memory import Pair, text_key
+from ontotrans.translation.types import Proposal, Request
 
 if TYPE_CHECKING:
     from ontotrans.translation.pipeline import Pipeline
@@ -70,8 +70,8 @@ class Retranslator:
         same = [Pair(x.key[2], x.translation) for x in approved if text_key(x.key[2]) in sources]
         with self._lock:
             loaded = self._pipeline(options)
-            pipeline = replace(loaded, glossary=taught.glossary, memory=(*same, *loaded.memory))
-            found = pipeline.translate([_request(row, details.of(row).path) for row in rows])
+            pipeline = loaded.with_glossary(taught.glossary)
+            found = pipeline.translate([_request(row, details.of(row).path) for row in rows], same)
         return [(p, pipeline.name if p.origin == "model" else p.origin) for p in found]
 
     def _pipeline(self, options: RunOptions) -> "Pipeline":

@@ -5,10 +5,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ontotrans.errors import InputError, OntotransError
-from ontotrans.hybrid.explanation import ShownPhrase, shown
-from ontotrans.hybrid.pipeline import HybridPipeline
-from ontotrans.hybrid.trace import Trace
-from ontotrans.hybrid.words import words_of
 from ontotrans.languages.language import Language
 from ontotrans.ontology.destination import Destination
 from ontotrans.ontology.document import Reading
@@ -19,10 +15,12 @@ from ontotrans.project.reuse import approved_pairs
 from ontotrans.project.taught_terms import with_taught_terms
 from ontotrans.review.babelon import ReviewFile, read_review_file
 from ontotrans.review.details import Details, read_details
-from ontotrans.translation.memory import Pair, text_key
+from ontotrans.translation.explanation import ShownPhrase, shown
+from ontotrans.translation.knowledge.memory import Pair, text_key
 from ontotrans.translation.pipeline import Pipeline
-from ontotrans.translation.proposals import Request
 from ontotrans.translation.segments import wording
+from ontotrans.translation.types import Request
+from ontotrans.translation.words import words_of
 
 
 @dataclass(frozen=True)
@@ -52,7 +50,9 @@ def explain_in_file(
     if review:
         rows, details = read_review_file(review), read_details(review)
         pair = reading.source_language, reading.target_language
-        pipeline = replace(pipeline, glossary=with_taught_terms(pipeline.glossary, review, *pair))
+        pipeline = pipeline.with_glossary(
+            with_taught_terms(pipeline.knowledge.glossary, review, *pair)
+        )
     plan = make_plan(str(path), ontology, reading, scope, rows, details)
 
     def is_wanted(subject: str, text: str) -> bool:
@@ -64,7 +64,7 @@ def explain_in_file(
             raise InputError(path, f'"{wanted}" has a translation already; see --retranslate')
         raise InputError(path, f'no label or concept that is translated is "{wanted}"')
     pairs = [*approved_pairs(plan, reading), *plan.pairs]
-    needed = _bearing_on(places, plan.requests.values(), pipeline.source)
+    needed = _bearing_on(places, plan.requests.values(), pipeline.knowledge.source)
     return _explained(pipeline, places, needed, pairs, plan.settled)
 
 
@@ -88,10 +88,9 @@ def _explained(
     pairs: Iterable[Pair],
     settled: Iterable[tuple[Request, str]],
 ) -> list[Explanation]:
-    if not isinstance(pipeline, HybridPipeline):
+    if not pipeline.weights:
         raise OntotransError("explain shows how the hybrid chooses, so it needs --engine hybrid")
-    trace = Trace()
-    found = replace(pipeline, trace=trace).translate(requests, pairs, settled)
+    found = replace(pipeline, keeps_choices=True).translate(requests, pairs, settled)
     proposals = dict(zip(requests, found, strict=True))
     return [
         Explanation(
@@ -102,8 +101,8 @@ def _explained(
             proposal.origin,
             proposal.confidence,
             proposal.reasons,
-            proposal.flags,
-            tuple(map(shown, trace.choices(request))),
+            proposal.messages,
+            tuple(shown(*choice, pipeline.knowledge.engine) for choice in proposal.choices),
         )
         for request, concept in places.items()
         for proposal in [proposals[request]]

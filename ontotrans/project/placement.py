@@ -12,8 +12,8 @@ from ontotrans.ontology.document import Change, Label
 from ontotrans.ontology.properties import SKOS_LABEL_KINDS, skos_kind
 from ontotrans.ontology.slots import Slot
 from ontotrans.project.plan import Plan, Skipped
-from ontotrans.translation.memory import text_key
-from ontotrans.translation.proposals import Proposal
+from ontotrans.translation.knowledge.memory import text_key
+from ontotrans.translation.types import Flag, Proposal
 
 # The ranking's confidence is in its own choice. It thought less of any other text.
 _MOST_CONFIDENCE_IN_A_SUBSTITUTE = 0.05
@@ -110,7 +110,10 @@ def _allowed(slot: Slot, proposal: Proposal, claims: _Claims, placed: set[str]) 
 
 
 def _substituted(proposal: Proposal, text: str) -> Proposal:
-    flags = (*proposal.flags, f'"{proposal.text}" is already a synonym of this concept')
+    flags = (
+        *proposal.flags,
+        Flag("synonym", f'"{proposal.text}" is already a synonym of this concept'),
+    )
     confidence = proposal.confidence and min(proposal.confidence, _MOST_CONFIDENCE_IN_A_SUBSTITUTE)
     return replace(proposal, text=text, flags=flags, confidence=confidence, reasons=())
 

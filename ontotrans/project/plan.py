@@ -14,9 +14,9 @@ from ontotrans.ontology.slots import Slot, filled, find_slots
 from ontotrans.project.record import Record
 from ontotrans.review.babelon import UNDER_REVIEW, ReviewFile, plain
 from ontotrans.review.details import Details
-from ontotrans.translation.memory import Pair
-from ontotrans.translation.proposals import Request
+from ontotrans.translation.knowledge.memory import Pair
 from ontotrans.translation.segments import identifier_words
+from ontotrans.translation.types import Request
 
 
 @dataclass(frozen=True)

@@ -5,14 +5,10 @@ from collections.abc import Iterator
 from ontotrans.languages.tags import tag_matches
 from ontotrans.ontology.document import Label, Reading
 from ontotrans.project.plan import Plan
-from ontotrans.review.babelon import ReviewRow
-from ontotrans.translation.checks import TERM_NOT_USED
-from ontotrans.translation.memory import Pair
+from ontotrans.translation.knowledge.memory import Pair
 from ontotrans.translation.pipeline import Pipeline
-from ontotrans.translation.proposals import Proposal
-
-# How a flag starts that speaks of the row's circumstances, and lapses with them.
-DISPUTED = "the ontology has "
+from ontotrans.translation.rules import missing_terms
+from ontotrans.translation.types import Flag, Proposal
 
 
 def reused(plan: Plan, pipeline: Pipeline, retranslate: bool) -> dict[Label, Proposal]:
@@ -23,7 +19,8 @@ def reused(plan: Plan, pipeline: Pipeline, retranslate: bool) -> dict[Label, Pro
         row = plan.record.row(label)
         if row is None:
             continue
-        flags = () if row.is_approved else own_flags(row)
+        messages = () if row.is_approved else row.remarks.own_flags
+        flags = tuple(Flag("stored", message) for message in messages)
         its = details.of(row)
         if not details.is_ours(row):
             found[label] = Proposal(row.translation, "review", flags)
@@ -36,18 +33,12 @@ def reused(plan: Plan, pipeline: Pipeline, retranslate: bool) -> dict[Label, Pro
     return found
 
 
-def own_flags(row: ReviewRow) -> tuple[str, ...]:
-    return tuple(flag for flag in row.remarks.flags if not flag.startswith(DISPUTED))
-
-
-def _lacks_new_term(source: str, text: str, flags: tuple[str, ...], pipeline: Pipeline) -> bool:
+def _lacks_new_term(source: str, text: str, flags: tuple[Flag, ...], pipeline: Pipeline) -> bool:
     """Whether the glossary asks for a term with which no run has tried yet."""
-    tried = " ".join(flag for flag in flags if flag.startswith(TERM_NOT_USED))
-    return any(
-        f'"{term.targets[0]}"' not in tried
-        and not any(pipeline.target.contains_term(text, target) for target in term.targets)
-        for term in pipeline.glossary.find(source)
-    )
+    terms = pipeline.knowledge.glossary.find(source)
+    tried = {flag.message for flag in flags}
+    unused = missing_terms(terms, pipeline.knowledge.target, text)
+    return any(flag.message not in tried for flag in unused)
 
 
 def approved_pairs(plan: Plan, reading: Reading) -> Iterator[Pair]:

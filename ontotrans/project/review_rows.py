@@ -11,13 +11,12 @@ from ontotrans.ontology.document import Label, Reading
 from ontotrans.ontology.properties import short_name
 from ontotrans.project.placement import Placement
 from ontotrans.project.plan import Plan
-from ontotrans.project.reuse import DISPUTED, own_flags
 from ontotrans.review import babelon
 from ontotrans.review.babelon import Key, ReviewFile, ReviewRow
 from ontotrans.review.decisions import proposed
 from ontotrans.review.details import RowDetails
-from ontotrans.review.remarks import EarlierSource, Remarks
-from ontotrans.translation.proposals import Proposal
+from ontotrans.review.remarks import EarlierSource, Remarks, disputed
+from ontotrans.translation.types import Proposal
 
 
 @dataclass(frozen=True)
@@ -116,12 +115,12 @@ def _translated(row: ReviewRow, proposal: Proposal | None, model: str) -> Review
         return row
     maker = model if proposal.origin in ("model", "review") else proposal.origin
     return proposed(
-        row, proposal.text, maker, proposal.flags, proposal.confidence, proposal.reasons
+        row, proposal.text, maker, proposal.messages, proposal.confidence, proposal.reasons
     )
 
 
 def _annotated(row: ReviewRow, skipped: str, in_ontology: str | None) -> ReviewRow:
-    flags = (*own_flags(row), *([f'{DISPUTED}"{in_ontology}"'] if in_ontology else []))
+    flags = (*row.remarks.own_flags, *([disputed(in_ontology)] if in_ontology else []))
     skipped = "" if row.is_approved else skipped
     return row.changed(replace(row.remarks, flags=flags, skipped=skipped, is_removed=False))
 

@@ -1,7 +1,7 @@
 """The main job: an ontology in, the same file with target labels out."""
 
 import contextlib
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ontotrans.errors import InputError, OntotransError, OutputError
@@ -24,7 +24,7 @@ from ontotrans.project.taught_terms import with_taught_terms
 from ontotrans.review.babelon import ReviewFile, read_review_file
 from ontotrans.review.details import Details, check_details_writable, details_path, read_details
 from ontotrans.translation.pipeline import Pipeline
-from ontotrans.translation.proposals import Proposal
+from ontotrans.translation.types import Proposal
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,9 @@ class OntologyJob:
         self._check_outputs(document.output)
         if kept := self._kept_review:
             pair = self.reading.source_language, self.reading.target_language
-            pipeline = replace(pipeline, glossary=with_taught_terms(pipeline.glossary, kept, *pair))
+            pipeline = pipeline.with_glossary(
+                with_taught_terms(pipeline.knowledge.glossary, kept, *pair)
+            )
 
         seen = self._review_bytes()
         plan = self._plan(document)

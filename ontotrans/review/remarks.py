@@ -12,6 +12,7 @@ _OPEN, _CLOSE = "[ontotrans: ", "]"
 _REMOVED = "removed from the ontology"
 _REASON = "why: "
 _QUOTED = r'("(?:[^"\\\x00-\x1f]|\\["\\bfnrt]|\\u00[0-9a-f]{2})*")'
+_DISPUTED = "the ontology has "
 _CHANGED = re.compile(rf"source changed from {_QUOTED}(?:, (approved|translated) as {_QUOTED})?")
 _WAS = re.compile(f"was {_QUOTED}")
 _SIGNED = re.compile(f"approved by {_QUOTED}")
@@ -36,6 +37,11 @@ class Remarks:
     is_removed: bool = False
     reasons: tuple[str, ...] = ()  # for the row's confidence
 
+    @property
+    def own_flags(self) -> tuple[str, ...]:
+        """The flags of the translation, without the one that lapses when the ontology changes."""
+        return tuple(flag for flag in self.flags if not flag.startswith(_DISPUTED))
+
     def render(self) -> str:
         parts = [_REMOVED] if self.is_removed else []
         if self.skipped:
@@ -53,6 +59,11 @@ class Remarks:
         parts += [f if _is_balanced(f) else f.translate({91: "(", 93: ")"}) for f in free]
         ours = _OPEN + "; ".join(parts) + _CLOSE if parts else ""
         return f"{ours} {self.note}".strip()
+
+
+def disputed(in_ontology: str) -> str:
+    """The flag of a row whose translation differs from the ontology's."""
+    return f'{_DISPUTED}"{in_ontology}"'
 
 
 @functools.lru_cache(maxsize=4096)  # many rows have the same comment

@@ -1,50 +1,87 @@
-"""A phrase or sentence, with everything that its translation must respect."""
+"""From a phrase to a task: its plain form, its terms, its hints, and what must pass unchanged."""
 
+import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from ontotrans.engines.engine import Markup
+from ontotrans.engines.engine import Engine, Markup
 from ontotrans.languages.language import Language
-from ontotrans.terms.matching import Match
-from ontotrans.translation.protection import Protected
+from ontotrans.terms.matching import Match, TermIndex
+from ontotrans.terms.spans import overlaps
+from ontotrans.translation.casing import normal_case
+from ontotrans.translation.protection import Protected, find_protected, plain_punctuation
+from ontotrans.translation.types import Task
 
-# From this many words on, a closing full stop makes a sentence, whose articles are its own.
-_SHORTEST_SENTENCE = 4
-
-
-@dataclass(frozen=True, slots=True)
-class Setting:
-    """What a phrase's place in the ontology means for its translation."""
-
-    senses: tuple[Match, ...] = ()  # chosen for its ambiguous words
-    continues: str = ""  # the label on which an elliptical one leans
-    roles: tuple[str, ...] = ()  # other labels of its concept that stand inside it
-    # Of its first place. They only break ties, so a phrase is not translated again for others.
-    parents: tuple[str, ...] = field(default=(), compare=False)
+OwnTerms = tuple[tuple[str, str], ...]
+_Span = Match | Protected | Markup
 
 
 @dataclass(frozen=True)
-class Task:
-    text: str
+class TaskMaker:
     source: Language
     target: Language
-    protected: tuple[Protected, ...] = ()
-    terms: tuple[Match, ...] = ()  # from the glossary
-    hints: tuple[Match, ...] = ()  # from the lexicon
-    markup: tuple[Markup, ...] = ()  # from the user
-    mined: tuple[Match, ...] = ()  # the hints from the user's lexicon, which may be noisy
-    setting: Setting = Setting()
+    engine: Engine
+    glossary: TermIndex
+    lexicon: TermIndex
+    built_in: TermIndex | None
 
-    @property
-    def is_sentence(self) -> bool:
-        return self.text.endswith((".", "!", "?")) and len(self.text.split()) >= _SHORTEST_SENTENCE
+    def task(self, text: str, own_terms: OwnTerms = ()) -> Task:
+        text = normal_case(self.plain(text), self.source, self.engine.usual_spelling)
+        return self.as_written(text, own_terms)
 
-    def without(self, spans: Iterable[Match | Protected]) -> str:
-        """The text with a space in place of each of these spans, which do not overlap."""
-        text = self.text
-        for span in sorted(spans, key=lambda span: -span.start):
-            text = f"{text[: span.start]} {text[span.end :]}"
+    def plain(self, text: str) -> str:
+        """With plain signs, and statutes cited as the target language does, which no model can."""
+        text = self.source.plain_wording(" ".join(plain_punctuation(text).split()))
+        for citation in reversed(self.source.citations(text)):
+            if cited := self.target.cited(citation):
+                text = text[: citation.start] + cited + text[citation.end :]
         return text
 
-    def uses(self, match: Match, translation: str) -> bool:
-        return any(self.target.contains_term(translation, term) for term in match.targets)
+    def as_written(self, text: str, own_terms: OwnTerms, markup: tuple[Markup, ...] = ()) -> Task:
+        protected = find_protected(text, self.source, self.engine.can_copy)
+        # A term overrides the protection of what it covers, but is not found inside a URL.
+        terms = [term for term in self.terms(text, own_terms) if not cuts(term, protected)]
+        terms = [term for term in terms if not overlaps(term, markup)]
+        protected = [span for span in protected if not overlaps(span, [*terms, *markup])]
+        hints, mined = self._hints(text, [*terms, *markup], protected)
+        spans = tuple(protected), tuple(terms), hints, markup
+        return Task(text, self.source, self.target, *spans, mined=mined)
+
+    def terms(self, text: str, own_terms: OwnTerms) -> list[Match]:
+        own = TermIndex.of_pairs(own_terms, self.source).find(text) if own_terms else []
+        others = self.glossary.find(text, lambda term: not overlaps(term, own))
+        return sorted([*own, *others], key=lambda term: term.start)
+
+    def _hints(
+        self, text: str, taken: list[_Span], protected: list[Protected]
+    ) -> tuple[tuple[Match, ...], tuple[Match, ...]]:
+        """All, and those of the user's lexicon. The longest wins, and then the user's."""
+        built_in = None
+        if self.engine.takes_hints():
+            built_in = self.built_in
+            # Such a model may translate an acronym that a hint has: "VAT".
+            protected = [span for span in protected if not _is_acronym(text, span)]
+        taken = [*taken, *protected]
+        mined, ours = (
+            index.find(text, lambda match: not overlaps(match, taken)) if index else []
+            for index in (self.lexicon, built_in)
+        )
+        hints: list[Match] = []
+        for hint in sorted([*mined, *ours], key=lambda hint: hint.start - hint.end):
+            if not overlaps(hint, hints):
+                hints.append(hint)
+        hints.sort(key=lambda hint: hint.start)
+        return tuple(hints), tuple(hint for hint in hints if hint in mined)
+
+
+def cuts(term: Match, protected: Iterable[Protected]) -> bool:
+    """Whether the term covers only a part of a protected span."""
+    touched = (span for span in protected if overlaps(span, [term]))
+    return any(span.start < term.start or span.end > term.end for span in touched)
+
+
+def _is_acronym(text: str, span: Protected) -> bool:
+    return (
+        span.kind == "literal"
+        and re.fullmatch(r"[A-Z&]{2,}", text[span.start : span.end]) is not None
+    )

@@ -54,7 +54,7 @@ def search(model, wanted):
         MarkedText(text, tuple(Markup(0, 1, (term,), (1.0,), "constraint") for term in terms))
         for text, terms in wanted
     ]
-    return engine.translate_with_terms(texts, ignore_progress)
+    return engine.translate(texts, ignore_progress)
 
 
 @pytest.mark.parametrize("family", ["tiny_t5", "tiny_marian"])

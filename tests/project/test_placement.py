@@ -5,7 +5,7 @@ from ontotrans.ontology.properties import SKOS
 from ontotrans.project.placement import place
 from ontotrans.project.plan import Scope, make_plan
 from ontotrans.review.babelon import ReviewFile
-from ontotrans.translation.proposals import Proposal
+from ontotrans.translation.types import Proposal
 
 CASH = Label("a", SKOS + "prefLabel", "Cash", "en")
 SYNONYM = Label("a", SKOS + "altLabel", "Kasse", "de")

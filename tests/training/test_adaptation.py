@@ -18,14 +18,13 @@ PAIRS = [(f"Cash {word}", "Passiva Steuern") for word in WORDS]
 @pytest.fixture
 def translator(tiny_t5, write, tmp_path, monkeypatch):
     monkeypatch.setenv("ONTOTRANS_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(adaptation, "_RECIPE", Recipe(epochs=40, learning_rate=0.02))
 
     def make(pairs=PAIRS[:120], adapt=True, **options):
         memory = write("memory.tsv", "en\tde\n" + "".join(f"{en}\t{de}\n" for en, de in pairs))
-        made = Translator(
+        return Translator(
             model=tiny_t5, finance=False, memory=memory, adapt=adapt, device="cpu", **options
         )
-        made._pipeline.adapter.recipe = Recipe(epochs=40, learning_rate=0.02)
-        return made
 
     return make
 

@@ -64,9 +64,7 @@ def raw_translations(model, terms, device="cpu"):
             markup = Markup(start, start + len(source), (target,), (1.0,), "constraint")
             texts.append(MarkedText(frame.format(source), (markup,)))
     engine = NeuralEngine("en", "de", model, device, use_cache=False)
-    return [
-        its[0].text if its else "" for its in engine.translate_with_terms(texts, ignore_progress)
-    ]
+    return [its[0].text if its else "" for its in engine.translate(texts, ignore_progress)]
 
 
 @pytest.mark.parametrize(("method", "steps"), [("replace", 400), ("append", 600)])

@@ -15,10 +15,7 @@ class AnnotatedEngine(ScriptedEngine):
 
     takes_terms = inflects_terms = takes_hints
 
-    def translate_with_terms(self, texts, progress):
-        return self.translate([self._written(text) for text in texts], progress)
-
-    def _written(self, marked):
+    def shown(self, marked):
         text = marked.text
         for m in reversed(marked.markup):
             sign = "?" if m.mode == "inclusive" else "="
@@ -27,9 +24,11 @@ class AnnotatedEngine(ScriptedEngine):
         return text
 
 
-def asked(label, terms=None, **options):
+def asked(label, terms=None, finance=True, **options):
     engine = AnnotatedEngine()
-    scripted_translator(engine=engine, **options).translate_labels([label], terms=terms)
+    scripted_translator(engine=engine, finance=finance, **options).translate_labels(
+        [label], terms=terms
+    )
     return engine.asked[0]
 
 

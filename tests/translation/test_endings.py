@@ -1,7 +1,7 @@
 import pytest
 
 from ontotrans.languages import language_for
-from tests.hybrid.scripted_hybrid import hybrid, texts
+from tests.scripted import hybrid, texts
 
 GERMAN = language_for("de")
 

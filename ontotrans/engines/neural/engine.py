@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
-from ontotrans.engines.engine import Candidate, MarkedText
+from ontotrans.engines.engine import Engine, MarkedText, Output
 from ontotrans.engines.neural import subwords
 from ontotrans.engines.neural.annotation import TAGS, Method, Term, factored, tagged
 from ontotrans.engines.neural.converted import ConvertedModel, converted_model
@@ -45,7 +45,7 @@ class _Input:
         return "\t".join([" ".join(self.tokens), *self.phrases, *self.target])
 
 
-class NeuralEngine:
+class NeuralEngine(Engine):
     """The model is fetched and loaded when it is first needed."""
 
     def __init__(
@@ -76,9 +76,6 @@ class NeuralEngine:
     def name(self) -> str:
         return short_name(self._model_name)
 
-    def translate(self, texts: Sequence[str], progress: Progress) -> list[list[Candidate]]:
-        return self.translate_with_terms([MarkedText(text) for text in texts], progress)
-
     def takes_hints(self) -> bool:
         return self._model.info.annotation is not None
 
@@ -88,12 +85,10 @@ class NeuralEngine:
     def inflects_terms(self) -> bool:
         return self.takes_hints() and not self._is_constrained
 
-    def translate_with_terms(
-        self, texts: Sequence[MarkedText], progress: Progress
-    ) -> list[list[Candidate]]:
+    def translate(self, texts: Sequence[MarkedText], progress: Progress) -> list[list[Output]]:
         inputs = [self._input(text) for text in texts]
         found = self._results(inputs, self._decode, self._beam_size, "Translating", progress)
-        return [[Candidate(*pair) for pair in pairs] for pairs in found]
+        return [[Output(*pair) for pair in pairs] for pairs in found]
 
     def shown(self, text: MarkedText) -> str:
         tags = {tag: f" {tag.strip('<>')}" for tag in TAGS.values()}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from ontotrans.engines.engine import Candidate, MarkedText
+from ontotrans.engines.engine import Engine, MarkedText, Output
 from ontotrans.engines.phrase.consulting import Consultant
 from ontotrans.engines.phrase.decoder import Decoded, Decoder
 from ontotrans.engines.phrase.model import PhraseModel, load_model
@@ -18,10 +18,8 @@ _CANDIDATES = 10
 _MOST_WORDS = 100
 
 
-class PhraseEngine:
+class PhraseEngine(Engine):
     """The model is loaded, or built, when it is first needed."""
-
-    notices: Sequence[str] = ()
 
     def __init__(
         self, source: str, target: str, model: Path | Starter, candidates: int = _CANDIDATES
@@ -56,20 +54,12 @@ class PhraseEngine:
     def consultant(self) -> Consultant:
         return Consultant(self._model, self._decoder)
 
-    def translate(self, texts: Sequence[str], progress: Progress) -> list[list[Candidate]]:
-        return self.translate_marked([MarkedText(text) for text in texts], progress)
-
-    def translate_marked(
-        self, texts: Sequence[MarkedText], progress: Progress
-    ) -> list[list[Candidate]]:
+    def translate(self, texts: Sequence[MarkedText], progress: Progress) -> list[list[Output]]:
         found = []
         for text in texts:
-            found.append(list(map(self._candidate, self._decoder.decode(text, self._count))))
+            found.append(list(map(self._output, self._decoder.decode(text, self._count))))
             progress("Translating", len(found), len(texts))
         return found
-
-    def can_copy(self, character: str) -> bool:
-        return True
 
     def fits(self, text: str) -> bool:
         return len(text.split()) <= _MOST_WORDS
@@ -80,15 +70,13 @@ class PhraseEngine:
         has_no_reason = usual and usual.istitle() and self._model.source.language.uses_title_case
         return word.lower() if has_no_reason else usual
 
-    def _candidate(self, decoded: Decoded) -> Candidate:
+    def _output(self, decoded: Decoded) -> Output:
         derivation = decoded.derivation
         copies = (self._model.target.write(o.words) for o in derivation.options if o.is_unknown)
         # Per source word: the translations of one text must keep their order.
         length = max(step.end for step in derivation.steps)
         unknown = (copy.strip("-") for copy in copies)
-        return Candidate(
-            decoded.text, derivation.score / length, tuple(filter(str.isalpha, unknown))
-        )
+        return Output(decoded.text, derivation.score / length, tuple(filter(str.isalpha, unknown)))
 
     @cached_property
     def _model(self) -> PhraseModel:

@@ -11,17 +11,17 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from ontotrans.engines.engine import ScoringEngine
+from ontotrans.engines.engine import Engine
 from ontotrans.engines.neural.annotation import METHODS, Term
 from ontotrans.engines.neural.converted import discard_conversion
 from ontotrans.errors import OutputError
 from ontotrans.files.cache import cache_folder, digest
 from ontotrans.files.folders import clear_leftovers, staged_folder
-from ontotrans.hybrid.knowledge import Knowledge
 from ontotrans.progress import Progress
 from ontotrans.training.neural.examples import Annotator, Example, with_some_terms
 from ontotrans.training.neural.schedule import Schedule
 from ontotrans.translation.casing import capitalised
+from ontotrans.translation.knowledge.knowledge import Knowledge
 
 FORMAT_VERSION = 1
 _RECORD = "adapted.json"
@@ -47,19 +47,21 @@ class Recipe:
     learning_rate: float = 0.0025
 
 
+_RECIPE = Recipe()
+
+
 @dataclass
 class Adaptation:
     is_wanted: bool  # if not, it only says when it would pay
     model: str
-    engine: ScoringEngine
-    engine_for: Callable[[str], ScoringEngine]
+    engine: Engine
+    engine_for: Callable[[str], Engine]
     pair: tuple[str, str]
     device: str
     progress: Progress
-    recipe: Recipe = Recipe()
     notices: list[str] = field(default_factory=list)
 
-    def adapted(self, knowledge: Knowledge, to_translate: int) -> ScoringEngine | None:
+    def adapted(self, knowledge: Knowledge, to_translate: int) -> Engine | None:
         pairs = sorted({(pair.source, pair.target) for pair in knowledge.approved})
         self.notices = []
         if not self.is_wanted:
@@ -73,7 +75,7 @@ class Adaptation:
             self.notices = [f"--adapt needs {FEWEST_PAIRS} approved labels; there are {len(pairs)}"]
             return None
         models = cache_folder() / "adapted"
-        base = digest(FORMAT_VERSION, self.engine.fingerprint, self.recipe)
+        base = digest(FORMAT_VERSION, self.engine.fingerprint, _RECIPE)
         marks = [digest(pair)[:10] for pair in pairs]
         with _reported(models), FileLock(f"{models}.lock"):
             kept = _kept_model(models, base, set(marks))
@@ -105,7 +107,7 @@ class Adaptation:
             schedule = Schedule(
                 steps=min(max(self._steps(examples), _FEWEST_STEPS), _MOST_STEPS),
                 seconds=_MOST_SECONDS,
-                learning_rate=self.recipe.learning_rate,
+                learning_rate=_RECIPE.learning_rate,
                 check_every=40,
                 patience=0,
             )
@@ -125,7 +127,7 @@ class Adaptation:
 
     def _steps(self, examples: list[Example]) -> int:
         size = sum(len(e.source + e.target) + sum(len(t.target) for t in e.terms) for e in examples)
-        return math.ceil(self.recipe.epochs * size / _CHARACTERS_PER_STEP)
+        return math.ceil(_RECIPE.epochs * size / _CHARACTERS_PER_STEP)
 
 
 def _examples(knowledge: Knowledge, pairs: list[tuple[str, str]]) -> list[Example]:
@@ -134,7 +136,7 @@ def _examples(knowledge: Knowledge, pairs: list[tuple[str, str]]) -> list[Exampl
     annotator = Annotator(tasks.built_in or tasks.lexicon, tasks.target)
     examples = []
     for source, target in pairs:
-        task = knowledge.hinted(tasks.task(source), unseen=True)[0]
+        task = knowledge.hinted(tasks.task(source), unseen=True)
         plain = Example(task.text, capitalised(target))
         hints = tuple(Term(h.start, h.end, h.targets[0], is_hint=True) for h in task.hints)
         examples.append(Example(plain.source, plain.target, hints))

@@ -1,0 +1,157 @@
+"""Check the candidates, rank them, and make the best one the proposal."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ontotrans.progress import ignore_progress
+from ontotrans.translation import rules
+from ontotrans.translation.choosing.confidence import confidence, reasons, signs
+from ontotrans.translation.choosing.features import Describer, uses
+from ontotrans.translation.choosing.weights import Weights, weighed
+from ontotrans.translation.knowledge.knowledge import Knowledge
+from ontotrans.translation.sources.neural import first_input
+from ontotrans.translation.sources.parent import governed_preposition
+from ontotrans.translation.types import Candidate, Proposal, Task
+
+# A neural score costs half as much as a whole search. Of the best few, those that lack one get it.
+_FINALISTS = 2
+# Below this, one very unlikely token would outweigh everything else.
+_LOWEST_NEURAL_SCORE = -6.0
+_MOST_ALTERNATIVES, _MOST_REASONS = 6, 4
+_REASONS = {
+    "memory": "an approved label has the same source",
+    "disputed memory": "an approved label has the same source",
+    "glossary": "the whole label is in the glossary",
+}
+
+
+def checked(task: Task, source: str, found: Sequence[Candidate]) -> list[Candidate]:
+    """A source's usable candidates, each with its faults, and with its endings mended."""
+    usable = [candidate for candidate in found if any(map(str.isalnum, candidate.text))]
+    for candidate in usable:
+        if candidate.faults is None:
+            candidate.faults = rules.faults(task, candidate.text)
+        mended = candidate.text if task.markup else task.target.with_endings_mended(candidate.text)
+        # Not where that would spoil a protected span.
+        if mended != candidate.text and len(rules.faults(task, mended)) <= len(candidate.faults):
+            candidate.text = mended
+        candidate.sources = {source: min(candidate.score - usable[0].score, 0.0)}
+    return usable
+
+
+@dataclass(frozen=True)
+class Chooser:
+    knowledge: Knowledge
+    weights: Weights | None  # without them, the candidates keep their order
+
+    def chosen(self, tasks: list[Task], candidates: list[list[Candidate]]) -> list[Proposal]:
+        choices = [(task, _merged(its)) for task, its in zip(tasks, candidates, strict=True)]
+        if self.weights:
+            self._rank([choice for choice in choices if choice[1]], self.weights)
+        return [self._proposal(*choice) for choice in choices]
+
+    def rated(self, found: Proposal) -> Proposal:
+        """A proposal that came of no choice is as sure as its kind was on the dev sets."""
+        if not self.weights or found.confidence is not None:
+            return found
+        kind = kind_of(found)
+        why = (_REASONS[kind],) if kind in _REASONS else ()
+        return replace(found, confidence=self.weights.rates[kind], reasons=why)
+
+    def _rank(self, choices: list[tuple[Task, list[Candidate]]], weights: Weights) -> None:
+        knowledge = self.knowledge
+        given = [weights.choosing.given(task, knowledge.is_adapted) for task, _ in choices]
+        for (task, candidates), its_weights in zip(choices, given, strict=True):
+            describer = Describer(task, candidates, knowledge.usage, knowledge.consultant)
+            for candidate in candidates:
+                candidate.features = describer.features(candidate)
+                candidate.merit = weighed(candidate.features, its_weights)
+                candidate.defects = _defects(task, candidate)
+        self._score_finalists(choices)
+        for (_, candidates), its_weights in zip(choices, given, strict=True):
+            for candidate in candidates:
+                if candidate.neural_score is not None:
+                    score = max(candidate.neural_score, _LOWEST_NEURAL_SCORE)
+                    candidate.features["neural score"] = score
+                    candidate.merit += score * its_weights["neural score"]
+            candidates.sort(key=lambda its: (its.neural_score is None, _order(its)))
+
+    def _score_finalists(self, choices: list[tuple[Task, list[Candidate]]]) -> None:
+        if not (model := self.knowledge.model):
+            return
+        waiting: list[Candidate] = []
+        pairs = []
+        for task, candidates in choices:
+            best = sorted(candidates, key=_order)[:_FINALISTS]
+            if rivals := [
+                c for c in best if c.defects == best[0].defects and c.neural_score is None
+            ]:
+                marked, attempt = first_input(task, model)
+                pairs += [(marked, attempt.masked(candidate.text)) for candidate in rivals]
+                waiting += rivals
+        for candidate, score in zip(waiting, model.scores(pairs, ignore_progress), strict=True):
+            candidate.neural_score = score
+
+    def _proposal(self, task: Task, ranked: list[Candidate]) -> Proposal:
+        choices = ((task, ranked),)
+        if not ranked:
+            flags = (rules.UNTRANSLATED, *rules.missing_terms(task.terms, task.target, task.text))
+            chance = 0.0 if self.weights else None
+            return Proposal(task.text, "copy", flags, confidence=chance, choices=choices)
+        best, *others = ranked
+        found = Proposal(
+            best.text,
+            "model",
+            (*(best.faults or ()), *best.doubts, *rules.doubts(task, best.text)),
+            tuple(other.text for other in others if not other.faults)[:_MOST_ALTERNATIVES],
+            choices=choices,
+        )
+        if not self.weights:
+            return found
+        chance = confidence(signs(task, ranked, self.knowledge.is_adapted), self.weights.confidence)
+        return replace(found, confidence=chance, reasons=reasons(task, ranked)[:_MOST_REASONS])
+
+
+def kind_of(proposal: Proposal) -> str:
+    """The kinds that have a rate in place of a confidence of their own, and "model"."""
+    if any(flag.code == "second choice" for flag in proposal.flags):
+        return "second choice"
+    return "disputed memory" if proposal.origin == "memory" and proposal.flags else proposal.origin
+
+
+def _merged(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """One candidate for each text, case aside, with all the sources that gave it."""
+    by_text: dict[str, Candidate] = {}
+    for candidate in candidates:
+        first = by_text.setdefault(candidate.text.lower(), candidate)
+        # Only the phrase engine looks up which words have a capital.
+        if "phrase" in candidate.sources and "phrase" not in first.sources:
+            first.text = first.text[0] + candidate.text[1:]
+        first.sources = candidate.sources | first.sources
+    return list(by_text.values())
+
+
+def _defects(task: Task, candidate: Candidate) -> tuple[int, ...]:
+    """What makes a candidate lose to any that lacks it, whatever their features say."""
+    text, faults = candidate.text, candidate.faults or ()
+    roles = {role.lower() for role in task.roles}
+    wishes = [sense for sense in task.senses if sense in task.hints]
+    wishes += [match for match in (*task.learned, *task.nested) if match.source.lower() in roles]
+    unmet = sum(not uses(task, wish, text) for wish in wishes) + _is_parents_label(task, text)
+    if preposition := governed_preposition(task, task.drafts.get("in context")):
+        unmet += text.lower().split()[1:2] != [preposition]
+    is_patched = any(doubt.code == "pieces" for doubt in candidate.doubts)
+    return rules.gravity(faults), len(faults), is_patched, unmet, task.target.wrong_endings(text)
+
+
+def _is_parents_label(task: Task, text: str) -> bool:
+    """A parent is often a near match, but with another source it needs another translation."""
+    return any(
+        match.similarity < 1 and match.target.lower() == text.lower()
+        for match in task.near
+        if match.source in task.context.parents
+    )
+
+
+def _order(candidate: Candidate) -> tuple[tuple[int, ...], float]:
+    return candidate.defects, -candidate.merit

@@ -1,0 +1,95 @@
+"""The chance that a translation is the very one that a person would write, and why."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from ontotrans.translation.choosing.features import uses
+from ontotrans.translation.choosing.weights import weighed
+from ontotrans.translation.types import Candidate, Features, Task
+from ontotrans.translation.words import content_of, words_of
+
+_OF_THE_CHOSEN = (
+    *("neural score", "lexicon score", "dropped words", "unexplained", "language model"),
+    *("unknown words", "whole term", "own word order", "learned terms", "lexicon terms"),
+    *("like neural", "like phrase", "first of phrase", "first of neural", "first of repair"),
+    *("like nearest approved", "like nearest built-in"),
+)
+# These only decide what is worth saying.
+_UNSURE_SCORE = -0.5
+_FAR_APART = 0.4
+_LONG = 12  # words
+_CLOSE_MATCH = 0.7
+_CLEAR_LEAD = 0.6
+
+
+def signs(task: Task, ranked: Sequence[Candidate], is_adapted: bool) -> Features:
+    best = ranked[0]
+    return {
+        "always": 1.0,
+        **{name: best.features.get(name, 0.0) for name in _OF_THE_CHOSEN},
+        "lead": _lead(ranked),
+        "source words": math.log(1 + len(content_of(task.text, task.source))),
+        "familiarity": task.familiarity,
+        "elliptical": float(task.source.continued("", task.text) is not None),
+        "faults": float(any(best.defects)),
+        "adapted": float(is_adapted),
+        "adapted neural score": is_adapted * best.features.get("neural score", 0.0),
+    }
+
+
+def confidence(found: Features, weights: Mapping[str, float]) -> float:
+    return 1 / (1 + math.exp(-weighed(found, weights)))
+
+
+def reasons(task: Task, ranked: Sequence[Candidate]) -> tuple[str, ...]:
+    """In words for a reviewer: first what speaks for it, and then what speaks against it."""
+    is_clear = _lead(ranked) >= _CLEAR_LEAD
+    return tuple(_findings(task, ranked[0])) or (
+        "no approved label confirms it" if is_clear else "other candidates score almost as well",
+    )
+
+
+def _lead(ranked: Sequence[Candidate]) -> float:
+    """The first one's share, if candidates are drawn by their scores."""
+    best = ranked[0]
+    rivals = (o.merit for o in ranked if _is_rival(o, best))
+    return 1 / sum(math.exp(score - best.merit) for score in rivals)
+
+
+def _is_rival(other: Candidate, best: Candidate) -> bool:
+    return other.defects == best.defects and (other.neural_score is None) == (
+        best.neural_score is None
+    )
+
+
+def _findings(task: Task, best: Candidate) -> Iterator[str]:
+    features = defaultdict(float, best.features)
+    if features["whole term"]:
+        yield "the whole label is a known term"
+    elif features["first of neural"] and features["first of phrase"]:
+        yield "both engines agree"
+    if task.near and task.near[0].is_approved and task.near[0].similarity > _CLOSE_MATCH:
+        yield f'like the approved "{task.near[0].target}"'
+    for sense in task.senses:
+        if uses(task, sense, best.text):
+            yield f'the labels around it make "{sense.source}" mean "{sense.targets[0]}"'
+
+    if features["neural score"] < _UNSURE_SCORE:
+        yield "the model is unsure"
+    if "phrase" in task.drafts and "neural" in task.drafts:
+        apart = min(features["like neural"], features["like phrase"]) < _FAR_APART
+        if apart and not features["whole term"]:
+            yield "the engines disagree"
+    if features.get("unknown words"):
+        yield "it has a word that no known label has"
+    for match in task.learned:
+        if not uses(task, match, best.text):
+            yield f'approved labels have "{match.targets[0]}" for "{match.source}"'
+    for match in task.nested:
+        if not uses(task, match, best.text):
+            yield f'the label "{match.source}" itself is "{match.targets[0]}"'
+    if task.source.continued("", task.text):
+        yield "it leans on its parent"
+    if len(words_of(task.text)) >= _LONG:
+        yield "a long label"

@@ -1,0 +1,158 @@
+"""All that a run has to translate with, and what that means for one task."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from ontotrans.engines.engine import Engine
+from ontotrans.engines.phrase.consulting import Consultant
+from ontotrans.engines.phrase.engine import PhraseEngine
+from ontotrans.languages.language import Language
+from ontotrans.terms.matching import Match, TermIndex
+from ontotrans.terms.spans import overlaps
+from ontotrans.translation.knowledge.memory import Pair, as_lessons
+from ontotrans.translation.knowledge.near_matches import NearMatches
+from ontotrans.translation.knowledge.senses import Senses
+from ontotrans.translation.knowledge.usage import Usage
+from ontotrans.translation.segments import wording
+from ontotrans.translation.tasks import TaskMaker, cuts
+from ontotrans.translation.types import NearMatch, Request, Task
+from ontotrans.translation.words import contains, words_of
+
+# The ways in which the other labels of a file bear on one. `docs/translating.md` describes each.
+WHOLE_FILE = frozenset({"usage", "heads", "senses", "ellipses", "nesting"})
+
+_NEAR_MATCHES = 3
+# After a longer parent the model loses sight of the label itself.
+_LONGEST_PARENT = 10  # words
+
+
+@dataclass(frozen=True, kw_only=True)
+class Knowledge:
+    source: Language
+    target: Language
+    glossary: TermIndex
+    lexicon: TermIndex
+    built_in_terms: TermIndex | None = None
+    built_in_pairs: Sequence[tuple[str, str]] = ()
+    senses: Senses | None = None
+    model: Engine | None = None  # the neural one
+    is_adapted: bool = False  # whether the model has been trained on the approved labels
+    learner: PhraseEngine  # built from the built-in pairs and the approved labels
+    own_phrase_model: PhraseEngine | None = None  # gives the candidates in the learner's place
+    approved: Sequence[Pair] = ()
+    uses: frozenset[str] = WHOLE_FILE
+
+    @property
+    def phrase_engine(self) -> PhraseEngine:
+        return self.own_phrase_model or self.learner
+
+    @property
+    def engine(self) -> Engine:
+        """The main one, to whose vocabulary and window the tasks are fitted."""
+        return self.model or self.phrase_engine
+
+    @cached_property
+    def tasks(self) -> TaskMaker:
+        indexes = self.glossary, self.lexicon, self.built_in_terms
+        return TaskMaker(self.source, self.target, self.engine, *indexes)
+
+    @cached_property
+    def usage(self) -> Usage:
+        return Usage(self.approved, self.source, self.target)
+
+    @cached_property
+    def consultant(self) -> Consultant | None:
+        return None if self.learner.is_empty else self.learner.consultant
+
+    @cached_property
+    def _built_in_labels(self) -> NearMatches:
+        pairs = (Pair(*pair) for pair in self.built_in_pairs)
+        return NearMatches(pairs, self.source, is_approved=False)
+
+    def taught(self, pairs: Sequence[Pair]) -> "Knowledge":
+        lessons = as_lessons(pairs, self.source)
+        approved = [replace(pair, source=self.tasks.plain(pair.source)) for pair in lessons]
+        learner = self.learner.taught([(pair.source, pair.target) for pair in approved])
+        return replace(self, approved=approved, learner=learner)
+
+    def placed(self, task: Task, request: Request) -> Task:
+        """The task with what its label's place in the ontology means for it."""
+        context, uses = request.context, self.uses
+        roles = {wording(role, self.source) for role in request.roles if "nesting" in uses}
+        return replace(
+            task,
+            context=context,
+            senses=self.senses.chosen(task, context) if self.senses and "senses" in uses else (),
+            continues=_parent_to_continue(task, context.ancestors) if "ellipses" in uses else "",
+            roles=tuple(sorted(role for role in roles if _is_inside(role, task.text))),
+        )
+
+    def informed(self, task: Task) -> Task:
+        """The task with what the approved labels and the built-in ones say about it."""
+        if "usage" not in self.uses:
+            return self.hinted(task)
+        if self.consultant:
+            recased = self.consultant.inside_a_text
+            nested = tuple(replace(m, targets=(recased(m.targets[0]),)) for m in task.nested)
+            task = replace(task, nested=nested)
+        near = self.usage.labels.find(task.text, task.context.parents)
+        near = near or self._built_in_labels.find(task.text)
+        near = [match for match in near if not _breaks_glossary(match, task)]
+        familiarity = self.usage.familiarity(task.text)
+        return replace(self.hinted(task), near=tuple(near[:_NEAR_MATCHES]), familiarity=familiarity)
+
+    def hinted(self, task: Task, unseen: bool = False) -> Task:
+        """The task with the best hint for each part. `unseen` ignores its own approved pair."""
+        learned, lexicon = list[Match](), list(task.hints)
+        if "usage" in self.uses and self.consultant:
+            learned = self.usage.terms(task, self.consultant, unseen)
+            lexicon = [hint for hint in lexicon if not self.usage.contradicts(task.text, hint)]
+        # The user's lexicon knows better than ours which senses there are.
+        senses = [sense for sense in task.senses if _is_offered(sense, task.mined)]
+        hidden = [span for span in task.protected if span.kind == "hidden"]
+        hints: list[Match] = []
+        longest_first = sorted(
+            [*learned, *task.nested, *senses, *lexicon], key=lambda hint: hint.start - hint.end
+        )
+        for hint in longest_first:
+            is_free = not overlaps(hint, [*hints, *task.terms, *hidden])
+            if is_free and not cuts(hint, task.protected):
+                hints.append(hint)
+        return replace(
+            task,
+            hints=tuple(sorted(hints, key=lambda hint: hint.start)),
+            mined=tuple(hint for hint in task.mined if hint in hints),
+            offered=task.hints,
+            learned=tuple(learned),
+        )
+
+
+def _parent_to_continue(task: Task, ancestors: Sequence[str]) -> str:
+    """For a label such as "of which secured", the nearest ancestor that stands on its own."""
+    language = task.source
+    if not language.continued("", task.text):
+        return ""
+    texts = (wording(ancestor, language) for ancestor in ancestors)
+    parent = next((text for text in texts if not language.continued("", text)), "")
+    return parent if len(words_of(parent)) <= _LONGEST_PARENT else ""
+
+
+def _is_inside(part: str, text: str) -> bool:
+    found = re.search(rf"(?<!\w){re.escape(part)}(?!\w)", text, re.I) if part else None
+    return found is not None and len(part) < len(text)
+
+
+def _breaks_glossary(match: NearMatch, task: Task) -> bool:
+    """To be like such a label, a candidate would have both its word and the glossary's."""
+    return any(
+        contains(match.source, term.source, task.source)
+        and not any(contains(match.target, target, task.target) for target in term.targets)
+        for term in task.terms
+    )
+
+
+def _is_offered(sense: Match, mined: Sequence[Match]) -> bool:
+    rivals = [hint for hint in mined if overlaps(hint, [sense])]
+    return all(sense.targets[0] in hint.targets for hint in rivals)

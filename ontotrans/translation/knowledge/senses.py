@@ -1,0 +1,68 @@
+"""Choose the sense of an ambiguous word in a short label, by the labels around it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from ontotrans.context import Context
+from ontotrans.languages.language import Language
+from ontotrans.terms.matching import Match
+from ontotrans.terms.spans import overlaps
+from ontotrans.translation.types import Task
+from ontotrans.translation.words import content_of, runs, stems_of
+
+# A longer label says enough itself, and the neural model reads it.
+_MOST_WORDS = 2
+# What a cue counts for, by where it stands. A sense must lead by as much as one ancestor gives,
+# and after another word, which narrows it in ways that no cue knows, by as much as the parent.
+_OWN, _PARENT, _DEFINITION, _ANCESTOR, _SIBLING = 6, 4, 3, 2, 1
+
+
+@dataclass(frozen=True, slots=True)
+class _Sense:
+    target: str
+    cues: tuple[str, ...]  # stems, between spaces
+
+
+class Senses:
+    def __init__(self, path: Path, language: Language) -> None:
+        self._language = language
+        self._senses: dict[str, list[_Sense]] = defaultdict(list)
+        for line in path.read_text(encoding="utf-8").splitlines()[1:]:
+            word, target, cues = line.split("\t")
+            self._senses[word].append(_Sense(target, tuple(map(self._spaced, cues.split(", ")))))
+
+    def chosen(self, task: Task, context: Context) -> tuple[Match, ...]:
+        """Only for the label's last word, which is its head, and not inside a longer term."""
+        if len(content_of(task.text, self._language)) > _MOST_WORDS:
+            return ()
+        return tuple(
+            Match(run.start, run.end, run.words[0], (target,), False)
+            for run in list(runs(task.text, 1))[-1:]
+            if run.words[0] in self._senses
+            and not overlaps(run, [*task.terms, *task.protected])
+            and not overlaps(run, [hint for hint in task.hints if hint.start < run.start])
+            and (target := self._best(run.words[0], task.text[: run.start], context))
+        )
+
+    def _best(self, word: str, before: str, context: Context) -> str | None:
+        places = [(weight, self._spaced(text)) for weight, text in _places(before, context)]
+        scores = [
+            (sum(weight for weight, text in places for cue in s.cues if cue in text), s.target)
+            for s in self._senses[word]
+        ]
+        least_lead = _PARENT if content_of(before, self._language) else _ANCESTOR
+        best, second, *_ = sorted(scores, reverse=True)
+        return best[1] if best[0] - second[0] >= least_lead else None
+
+    def _spaced(self, text: str) -> str:
+        return f" {' '.join(stems_of(text, self._language))} "
+
+
+def _places(own: str, context: Context) -> Iterator[tuple[int, str]]:
+    yield _OWN, own
+    yield _DEFINITION, context.definition
+    yield _PARENT, " | ".join(context.parents)
+    yield _ANCESTOR, " | ".join(text for text in context.ancestors if text not in context.parents)
+    yield _SIBLING, " | ".join(context.siblings)

@@ -1,0 +1,110 @@
+"""The terms and the style of the labels that a person approved."""
+
+import re
+from collections.abc import Container, Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
+
+from ontotrans.engines.phrase.consulting import Consultant
+from ontotrans.languages.language import Language
+from ontotrans.terms.matching import Match
+from ontotrans.terms.spans import overlaps
+from ontotrans.translation.knowledge.memory import Pair
+from ontotrans.translation.knowledge.near_matches import NearMatches
+from ontotrans.translation.types import Task
+from ontotrans.translation.words import bigrams, contains, is_term_like, runs, stems_of, words_of
+
+_LONGEST_TERM = 10  # words
+_MOST_EXAMPLES = 30
+# A translation is the file's own if this share of the labels with the term have it,
+_LEAST_SHARE = 0.5
+# and if the phrase table gives it this probability. Less comes of a bad alignment.
+_LEAST_PROBABILITY = 0.15
+_TERMS_CACHED = 50_000
+_WORD = re.compile(r"[a-z]{3}|[^\W\d_a-zA-Z]")
+
+
+class Usage:
+    def __init__(self, pairs: Iterable[Pair], source: Language, target: Language) -> None:
+        self._source, self._target = source, target
+        self.labels = NearMatches(pairs, source, is_approved=True)
+        pairs = self.labels.pairs
+        self._source_bigrams = {b for p in pairs for b in bigrams(stems_of(p.source, source))}
+        self._target_bigrams = {b for p in pairs for b in bigrams(words_of(p.target))}
+        self._target_words = {word for _, word in self._target_bigrams}
+        self._examples = lru_cache(_TERMS_CACHED)(self._find_examples)
+
+    def familiarity(self, text: str) -> float:
+        """How much of a source text the approved labels have, from 0 to 1."""
+        return _share(bigrams(stems_of(text, self._source)), self._source_bigrams)
+
+    def own_words(self, translation: str) -> float:
+        return _share(words_of(translation), self._target_words)
+
+    def own_word_order(self, translation: str) -> float:
+        return _share(bigrams(words_of(translation)), self._target_bigrams)
+
+    def terms(self, task: Task, consultant: Consultant, unseen: bool = False) -> list[Match]:
+        """The longest parts of a text with the translation that the approved labels give them.
+
+        `unseen` leaves out what only the text's own pair shows.
+        """
+        text, hinted = task.text, {(hint.start, hint.end) for hint in task.hints}
+        found: list[Match] = []
+        for run in runs(text, _LONGEST_TERM) if self.labels.pairs else ():
+            # "of which" is no term, but a lexicon has it, and the file may have another word.
+            is_term = is_term_like(run.words, self._source)
+            if not (is_term or run[:2] in hinted) or overlaps(run, found):
+                continue
+            term = text[run.start : run.end]
+            examples = self._examples(term.lower())
+            if unseen:
+                examples = [pair for pair in examples if words_of(pair.source) != words_of(text)]
+            options = self._translations(term, examples, consultant)
+            fitting = (o for o in options if not is_term or self._is_term(o[1]))
+            if best := max(fitting, default=None):
+                found.append(Match(run.start, run.end, term, (best[1],), False))
+        worded = (match for match in found if _WORD.search(task.text[match.start : match.end]))
+        return sorted(worded, key=lambda match: match.start)
+
+    def contradicts(self, text: str, hint: Match) -> bool:
+        """Whether several approved labels have the hint's words, and none its translation."""
+        examples = self._examples(text[hint.start : hint.end].lower())
+        return len(examples) > 1 and not any(
+            contains(pair.target, target, self._target)
+            for pair in examples
+            for target in hint.targets
+        )
+
+    def _translations(
+        self, term: str, examples: list[Pair], consultant: Consultant
+    ) -> Iterator[tuple[float, str]]:
+        words = words_of(term)
+        chances = {pair.target: 1.0 for pair in examples if words_of(pair.source) == words}
+        # One word in one label is too often aligned with its neighbour's translation.
+        if len(examples) > (len(words) == 1):
+            for text, probability, is_whole in consultant.translations(term):
+                if is_whole and probability >= _LEAST_PROBABILITY and text[-1].isalnum():
+                    chances.setdefault(text, probability)
+        for text, probability in chances.items():
+            share = sum(contains(p.target, text, self._target) for p in examples) / len(examples)
+            if share >= _LEAST_SHARE and text[0].isalnum():
+                yield share * share * probability, text
+
+    def _is_term(self, translation: str) -> bool:
+        *before, last = translation.split()
+        lacks_its_noun = bool(before) and last.islower() and self._target.is_surely_adjective(last)
+        return is_term_like(words_of(translation), self._target) and not lacks_its_noun
+
+    def _find_examples(self, term: str) -> list[Pair]:
+        wanted = f" {' '.join(stems_of(term, self._source))} "
+        having = (
+            pair
+            for pair in self.labels.with_rarest_word_of(term)
+            if wanted in f" {' '.join(stems_of(pair.source, self._source))} "
+        )
+        return list(islice(having, _MOST_EXAMPLES))
+
+
+def _share(items: Sequence[object], known: Container[object]) -> float:
+    return sum(item in known for item in items) / (len(items) or 1)
