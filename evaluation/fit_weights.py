@@ -9,6 +9,7 @@ averaged over the dev sets. The hint weight is tried with a noisy lexicon of rea
 from dataclasses import replace
 
 from label_sets import LABELS, LabelSet, tuning_sets
+from ontotrans.translation.solving import Weights
 from sacrebleu.metrics import CHRF
 
 from ontotrans.engines.neural.engine import NeuralEngine
@@ -16,7 +17,6 @@ from ontotrans.languages import language_for
 from ontotrans.terms.loading import load_terms
 from ontotrans.translation.pipeline import Pipeline
 from ontotrans.translation.types import Request
-from ontotrans.translation.solving import Weights
 
 GRID = (0.0, 0.05, 0.1, 0.2, 0.4, 0.8, 1.6)
 

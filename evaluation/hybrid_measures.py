@@ -9,12 +9,12 @@ from statistics import fmean
 
 from hybrid_runs import Output
 
-from ontotrans.translation.words import contains, content_of, is_term_like, runs, words_of
 from ontotrans.languages import language_for
 from ontotrans.quality.scoring.bootstrap import compare
 from ontotrans.quality.scoring.metric import Corpus
 from ontotrans.quality.scoring.sacre import sacre_metrics
 from ontotrans.translation.segments import wording
+from ontotrans.translation.words import contains, content_of, is_term_like, runs, words_of
 
 ENGLISH, GERMAN = language_for("en"), language_for("de")
 # A class for each translation of the sample, under a hash, so that no label of the sets is here.

@@ -7,12 +7,12 @@ from dataclasses import dataclass, fields, replace
 from functools import cache
 from pathlib import Path
 
+from ontotrans.hybrid.parts import Parts
+from ontotrans.hybrid.pipeline import HybridPipeline
 from phrase_systems import wikipedia_lexicon
 from taxonomies import TITLES, case
 
 from ontotrans.assembly import assemble
-from ontotrans.hybrid.parts import Parts
-from ontotrans.hybrid.pipeline import HybridPipeline
 from ontotrans.options import RunOptions
 
 WITH_LEXICON = "with the Wikipedia lexicon"

@@ -40,7 +40,7 @@ class ScriptedEngine(Engine):
         unscripted = re.sub(r"\b([A-Za-z][a-z]+)\b", r"\1ung", text)
         answer = self.script.get(text, self.script.get(text.removesuffix("."), unscripted))
         answers = [answer] if isinstance(answer, str) else answer
-        return [Output(text, -0.5 * rank) for rank, text in enumerate(answers)]
+        return [Output(text, -0.05 * rank) for rank, text in enumerate(answers)]
 
     def scores(self, pairs, progress):
         return [-0.3] * len(pairs)

@@ -7,15 +7,15 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from sacrebleu.metrics import CHRF
-
-from ontotrans.assembly import assemble
 from ontotrans.hybrid.pipeline import HybridPipeline
 from ontotrans.hybrid.pool import Pool
 from ontotrans.hybrid.trace import Trace
+from sacrebleu.metrics import CHRF
+
+from ontotrans.assembly import assemble
 from ontotrans.options import RunOptions
-from ontotrans.translation.types import Proposal
 from ontotrans.translation.segments import wording
+from ontotrans.translation.types import Proposal
 
 sys.path.append(str(Path(__file__).parents[2] / "evaluation"))
 from taxonomies import case

@@ -13,11 +13,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
 from fitting import fitted_confidence, fitted_ranking
+from ontotrans.hybrid.pipeline import kind_of
+from ontotrans.hybrid.pool import Option
 from sacrebleu.metrics import CHRF
 
 from examples import Example, Gathered, Run, gathered, is_exact
-from ontotrans.hybrid.pipeline import kind_of
-from ontotrans.hybrid.pool import Option
 from ontotrans.translation.choosing.chooser import FINALISTS
 from ontotrans.translation.choosing.weights import FILE, Ranking, weighed
 

@@ -4,11 +4,11 @@ import itertools
 from collections.abc import Callable, Sequence
 
 import torch
+from ontotrans.hybrid.pool import Features, Option
 
 from examples import Example, chrf, is_exact
-from ontotrans.translation.choosing.confidence import signs
-from ontotrans.hybrid.pool import Features, Option
 from ontotrans.translation.choosing.chooser import in_order
+from ontotrans.translation.choosing.confidence import signs
 from ontotrans.translation.choosing.weights import Ranking, circumstances
 
 # An exact label needs no editing at all, which is worth more than its last few characters.

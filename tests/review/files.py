@@ -1,8 +1,10 @@
 """Review files as another program reads and writes them."""
 
 import csv
+from dataclasses import replace
 
 from ontotrans.review.babelon import COLUMNS
+from ontotrans.review.remarks import parse_remarks
 
 
 def rows(path):
@@ -44,3 +46,8 @@ def candidate(source, text, **cells):
 
 def make(path, translations):
     return save(path, [candidate(source, text) for source, text in translations.items()])
+
+
+def remarks(found):
+    """A row's comment without the reasons for its confidence, which depend on fitted weights."""
+    return replace(parse_remarks(found["comment"]), reasons=()).render()

@@ -12,7 +12,7 @@ from ontotrans.options import RunOptions, restored_options
 from ontotrans.review.details import read_details
 from tests.ontology import taxonomies
 from tests.ontology.graphs import HEAD
-from tests.review.files import candidate, edit, row, rows, save, states
+from tests.review.files import candidate, edit, remarks, row, rows, save, states
 from tests.scripted import ScriptedEngine, scripted_translator
 
 BODY = """ex:a rdfs:label "Cash" .
@@ -104,7 +104,7 @@ def test_only_new_and_changed_labels_are_translated_and_the_diff_is_small(projec
     after = project.review.read_text().splitlines()
     assert [index for index, line in enumerate(after) if line not in before] == [2, 4]
     assert states(project.review)["Income tax"] == ("Ertragsteuer", "CANDIDATE")
-    comment = row(project.review, "Income tax")["comment"]
+    comment = remarks(row(project.review, "Income tax"))
     assert comment == '[ontotrans: source changed from "Tax", approved as "Steuer"]'
     assert project.summary.review_rows == {"new": 1, "changed": 1, "removed": 0, "open": 2}
 
@@ -114,7 +114,7 @@ def test_an_approval_outlasts_two_changes_of_the_source_and_is_offered_again(pro
     for old, new in [("Tax", "Duty"), ("Duty", "Levy"), ("Levy", "Tax")]:
         project.release(f'"{old}"', f'"{new}"')
         written = project.run()
-        assert row(project.review, new)["comment"].endswith('"Tax", approved as "Abgabe"] asked')
+        assert remarks(row(project.review, new)).endswith('"Tax", approved as "Abgabe"] asked')
     assert written == ["Abgabe", "Kasse", "Schuld"]
 
 
@@ -122,12 +122,12 @@ def test_the_row_of_a_removed_concept_is_kept_and_marked_until_it_returns(projec
     edit(project.review, "Cash", "Bargeld", "OFFICIAL")
     project.release("ex:a ", "ex:gone ")
     project.run()
-    assert rows(project.review)[0]["comment"] == "[ontotrans: removed from the ontology]"
+    assert remarks(rows(project.review)[0]) == "[ontotrans: removed from the ontology]"
     assert rows(project.review)[0]["translation_status"] == "OFFICIAL"
     assert project.summary.review_rows["removed"] == 1
     project.release("ex:gone ", "ex:a ")
     assert "Bargeld" in project.run()
-    assert rows(project.review)[0]["comment"] == ""
+    assert remarks(rows(project.review)[0]) == ""
 
 
 def test_rows_that_this_run_does_not_look_at_are_not_marked(project):
@@ -165,7 +165,7 @@ def test_the_last_label_of_a_property_is_marked_as_removed_too(project):
     project.run()
     project.release('skos:altLabel "Money"', "a skos:Concept")
     assert project.run() == ["Kasse", "Schuld", "Steuer"]
-    assert "removed" in row(project.review, "Money")["comment"]
+    assert "removed" in remarks(row(project.review, "Money"))
 
 
 def test_a_runs_options_hold_in_another_folder(tmp_path, monkeypatch):
@@ -187,18 +187,18 @@ def test_only_approved_needs_a_review_file(write):
 def test_a_label_corrected_in_the_ontology_stays_until_its_row_is_approved(in_place):
     in_place.release('"Kasse"', '"Geld"')
     assert "Geld" in in_place.run()
-    assert row(in_place.review, "Cash")["comment"] == '[ontotrans: the ontology has "Geld"]'
+    assert remarks(row(in_place.review, "Cash")) == '[ontotrans: the ontology has "Geld"]'
     assert "1 label(s) in the ontology differ" in in_place.summary.notices[-1]
     edit(in_place.review, "Cash", status="OFFICIAL")
     assert in_place.run() == ["Kasse", "Schuld", "Steuer"]
-    assert row(in_place.review, "Cash")["comment"] == ""
+    assert remarks(row(in_place.review, "Cash")) == ""
 
 
 def test_a_concept_that_comes_with_both_labels_changed_keeps_them(in_place):
     in_place.release('"Cash"', '"Money"')
     in_place.release('"Kasse"', '"Geld"')
     assert "Geld" in in_place.run()
-    assert "removed" in row(in_place.review, "Cash")["comment"]
+    assert "removed" in remarks(row(in_place.review, "Cash"))
 
 
 def test_synonyms_are_followed_one_by_one(project):
@@ -223,7 +223,7 @@ def test_somebody_elses_synonym_stays_beside_a_corrected_one(in_place):
 def test_a_duplicate_is_not_translated_again_and_returns_when_it_is_none(project):
     project.add('ex:s skos:prefLabel "Stock" ; skos:altLabel "Share" .\n')
     project.run({"Stock": "Aktie", "Share": "Aktie"})
-    assert row(project.review, "Share")["comment"] == "[ontotrans: skipped: duplicate]"
+    assert remarks(row(project.review, "Share")) == "[ontotrans: skipped: duplicate]"
     edit(project.review, "Stock", "Vorrat", "OFFICIAL")
     assert {"Aktie", "Vorrat"} <= set(project.run())
     assert project.asked == set()
@@ -234,7 +234,7 @@ def test_a_new_glossary_term_renews_the_candidates_that_lack_it(project, write):
     edit(project.review, "Debt", status="OFFICIAL")
     glossary = write("terms.tsv", "en\tde\ntax\tAbgabe\ndebt\tKredit\n")
     assert project.run({"Cash": "Geld"}, glossary) == ["Abgabe", "Kasse", "Schuld"]
-    assert row(project.review, "Tax")["comment"] == '[ontotrans: was "Steuer"]'
+    assert remarks(row(project.review, "Tax")) == '[ontotrans: was "Steuer"]'
 
 
 def test_the_reviewers_own_terms_are_read_with_the_review_file_and_win(project, write):
@@ -317,7 +317,7 @@ def test_files_of_format_1_still_open(tmp_path):
     project.add('ex:a rdfs:label "Kasse"@de .')
     assert project.run() == ["Bargeld", "Schuld", "Steuer"]
     assert not any("ignored" in notice for notice in project.summary.notices)
-    assert row(project.review, "Loan")["comment"] == "[ontotrans: removed from the ontology]"
+    assert remarks(row(project.review, "Loan")) == "[ontotrans: removed from the ontology]"
 
 
 def test_a_correction_reaches_the_linkbase_of_an_earlier_run(write, tmp_path):
@@ -351,7 +351,7 @@ def test_a_line_that_is_about_no_label_is_reported_and_left_as_it_is(project):
     project.run()
     assert 'are ignored, such as "Total 3"' in project.summary.notices[-1]
     assert project.summary.review_rows == {"new": 0, "changed": 0, "removed": 0, "open": 3}
-    assert rows(project.review)[-1]["comment"] == ""
+    assert remarks(rows(project.review)[-1]) == ""
 
 
 def test_two_decisions_on_one_label_are_reported(project):

@@ -2,7 +2,7 @@ import pytest
 
 from ontotrans import InputError
 from tests.ontology.graphs import HEAD
-from tests.review.files import edit, rows
+from tests.review.files import edit, remarks, rows
 from tests.scripted import scripted_translator
 
 BODY = """ex:a rdfs:label "Cash" . ex:b rdfs:label "Tax", "Steuer"@de .
@@ -28,6 +28,8 @@ def run(write, review):
 def test_translated_and_skipped_labels_get_babelon_rows(run, review):
     run()
     cash, old, quoted = rows(review)
+    assert 0 < float(cash.pop("translation_confidence")) < 1
+    assert cash.pop("comment").startswith("[ontotrans: why: ")
     assert cash == {
         "subject_id": "http://example.org/a",
         "predicate_id": "rdfs:label",
@@ -36,10 +38,8 @@ def test_translated_and_skipped_labels_get_babelon_rows(run, review):
         "translation_language": "de",
         "translation_value": "Kasse",
         "translation_status": "CANDIDATE",
-        "translation_confidence": "",
-        "translator": "ontotrans (scripted)",
+        "translator": "ontotrans (hybrid with scripted)",
         "translator_expertise": "ALGORITHM",
-        "comment": "",
     }
     assert old["translation_status"] == "NOT_TRANSLATED"
     assert old["comment"] == "[ontotrans: skipped: deprecated]"
@@ -48,7 +48,7 @@ def test_translated_and_skipped_labels_get_babelon_rows(run, review):
 
 def test_a_flag_is_explained_in_the_comment(run, review):
     run(BODY + KNOWN)
-    assert rows(review)[0]["comment"] == '[ontotrans: the memory also has "Geld"]'
+    assert remarks(rows(review)[0]) == '[ontotrans: the memory also has "Geld"]'
 
 
 def test_a_rerun_leaves_the_file_as_it_is(run, review):
@@ -73,7 +73,7 @@ def test_a_new_candidate_keeps_the_earlier_text_and_the_reviewers_note(run, revi
     edit(review, "Cash", comment=rows(review)[0]["comment"] + " ask [x]")
     run(retranslate=True)
     assert rows(review)[0]["translation_value"] == "Kasse"
-    assert rows(review)[0]["comment"] == '[ontotrans: was "Bargeld"] ask [x]'
+    assert remarks(rows(review)[0]) == '[ontotrans: was "Bargeld"] ask [x]'
 
 
 @pytest.mark.parametrize(("status", "expected"), [("CANDIDATE", "Geld"), ("OFFICIAL", "Kasse")])

@@ -50,7 +50,7 @@ def test_the_longest_hint_wins_and_then_the_users(write):
 
 def test_a_built_in_term_that_is_the_whole_label_wins():
     script = {"[Stocks?Vorräte]": "Bestand", "[Greenhouses=Gewächshaus]": "Gewächshäuser"}
-    translator = scripted_translator(engine=AnnotatedEngine(script))
+    translator = scripted_translator(engine=AnnotatedEngine(script), finance=True)
     found = translator.translate_labels(["Stocks", "Greenhouses"])
     assert [translation.text for translation in found] == ["Vorräte", "Gewächshäuser"]
 

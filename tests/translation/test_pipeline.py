@@ -194,7 +194,7 @@ def test_every_sentence_and_line_is_translated_within_the_window():
     text = "Cash is money, e.g. Coins. It is counted daily; it is locked away, and stays.\nOne more"
     found = translate(text, engine=engine)
     assert max(map(len, engine.asked)) <= 40
-    assert engine.asked[0] == "Cash is money, e.g. Coins."
+    assert "Cash is money, e.g. Coins." in engine.asked
     assert found.text.lower().replace("ung", "") == text.lower()
 
 
@@ -318,7 +318,7 @@ def test_an_optional_plural_is_a_plural_and_a_dotted_abbreviation_survives():
 def test_sentences_are_told_from_abbreviations(sentences, case):
     engine = ScriptedEngine()
     translate(case(" ".join(sentences)), engine=engine)
-    assert engine.asked[: len(sentences)] == sentences
+    assert set(engine.asked[: len(sentences)]) == set(sentences)
 
 
 def test_a_wrapped_label_is_translated_whole_and_a_list_item_by_item():

@@ -103,7 +103,9 @@ class Chooser:
             best.text,
             "model",
             (*(best.faults or ()), *best.doubts, *rules.doubts(task, best.text)),
-            tuple(other.text for other in others if not other.faults)[:_MOST_ALTERNATIVES],
+            tuple(other.text for other in others if _is_worth_offering(task, other))[
+                :_MOST_ALTERNATIVES
+            ],
             choices=choices,
         )
         if not self.weights:
@@ -142,6 +144,14 @@ def _defects(task: Task, candidate: Candidate) -> tuple[int, ...]:
         unmet += text.lower().split()[1:2] != [preposition]
     is_patched = any(doubt.code == "pieces" for doubt in candidate.doubts)
     return rules.gravity(faults), len(faults), is_patched, unmet, task.target.wrong_endings(text)
+
+
+def _is_worth_offering(task: Task, candidate: Candidate) -> bool:
+    """Beside a neural model, what it neither wrote nor scored is too often no grammar at all."""
+    is_fluent = "neural" in candidate.sources or candidate.neural_score is not None
+    if "neural" in task.drafts and not is_fluent:
+        return False
+    return not candidate.faults and rules.copied_share(task, candidate.text) < 1
 
 
 def _is_parents_label(task: Task, text: str) -> bool:
