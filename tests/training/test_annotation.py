@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from ontotrans.engines.neural.annotation import Factor, Term, factored, tagged
+from ontotrans.engines.neural.annotation import Factor, Term, factored, tagged, with_example
 from ontotrans.languages import language_for
 from ontotrans.terms.entries import Entry
 from ontotrans.terms.matching import TermIndex
@@ -55,6 +55,11 @@ def test_a_hint_keeps_its_source_and_has_its_own_tag():
     tokens = factored("Net tax", [Term(4, 7, "Zoll", is_hint=True)], "replace", str.split)
     assert tokens[-1] == ("Zoll", Factor.HINT)
     assert " ".join(tagged(tokens)) == "Net <⟦source⟧> tax <⟦hint⟧> Zoll <⟦text⟧>"
+
+
+def test_a_near_match_follows_the_text():
+    tokens = with_example(["Net", "tax"], ("Net pay", "Nettolohn"), str.split)
+    assert " ".join(tokens) == "Net tax <⟦like⟧> Net pay <⟦means⟧> Nettolohn"
 
 
 def test_a_term_is_annotated_only_where_the_reference_has_it():

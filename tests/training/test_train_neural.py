@@ -252,16 +252,23 @@ def test_select_for_mines_the_pairs(train, write):
     assert summary["pairs"] == summary["selected"] == len(toy_task.FRAMES)
 
 
-def test_an_adapter_restores_the_model_and_needs_its_own_base(train, untrained_t5, tmp_path):
-    train(f"pairs.tsv -o out {QUICK} --terms terms.tsv --annotation replace")
-    adapter.pack("base", untrained_t5, tmp_path / "out", tmp_path / "adapter")
+def test_an_adapter_restores_the_model_and_needs_its_own_base(untrained_t5, tmp_path):
+    base, name = weights(untrained_t5), "encoder.block.0.layer.1.DenseReluDense.wi.weight"
+    chance = torch.Generator().manual_seed(0)
+    up, down = (torch.randn(4, size, generator=chance) for size in base[name].shape)
+    row = torch.full([base[name].shape[1]], 0.5)
+    config = {"format_version": 1, "annotation": "append", "pair": ["en", "de"], "examples": True}
+    factors, rows = {name: (up.numpy(), down.numpy())}, {"<⟦like⟧>": row.numpy()}
+    adapter.pack("base", untrained_t5, factors, rows, config, tmp_path / "adapter")
     adapter.merge(tmp_path / "adapter", untrained_t5, tmp_path / "merged")
-    base, tuned, merged = weights(untrained_t5), weights("out"), weights("merged")
-    for name in tuned:
-        assert (merged[name] - tuned[name]).norm() <= 0.25 * (tuned[name] - base[name]).norm()
-    assert original.describe("merged", tmp_path / "merged").annotation == "replace"
+    merged, change = weights("merged"), up.T @ down
+    assert (merged[name] - base[name] - change).norm() < 0.02 * change.norm()
+    assert {n for n in base if not base[n].equal(merged[n])} == {name, "shared.weight"}
+    model, tokenizer = original.load("merged", tmp_path / "merged")
+    assert merged["shared.weight"][tokenizer.get_vocab()["<⟦like⟧>"]].equal(row)
+    assert model.config.ontotrans == config
     with pytest.raises(ModelError, match="not the weights of base"):
-        adapter.merge(tmp_path / "adapter", tmp_path / "out", tmp_path / "wrong")
+        adapter.merge(tmp_path / "adapter", tmp_path / "merged", tmp_path / "wrong")
 
 
 @pytest.mark.parametrize(

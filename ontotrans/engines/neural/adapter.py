@@ -1,10 +1,11 @@
 """A fine-tuned model as its difference from the base, small enough to ship in the package.
 
-Each row of a matrix's difference has a scale, and each entry one of eight levels in three bits.
+Each matrix's difference is the product of two narrow ones (LoRA), in int8 with a scale per row.
 """
 
 import hashlib
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +15,8 @@ from safetensors.numpy import load_file, save_file
 
 from ontotrans.errors import ModelError
 
-FORMAT_VERSION = 1
-_BITS = 3
-# The levels with the least squared error for normally distributed values (Lloyd and Max).
+FORMAT_VERSION = 2
+# Of format 1, which has each entry of a whole difference in three bits.
 _LEVELS = np.array([-2.152, -1.344, -0.756, -0.245, 0.245, 0.756, 1.344, 2.152], np.float32)
 
 
@@ -34,28 +34,33 @@ def identity(adapter: Path) -> str:
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
-def pack(base_name: str, base: Path, tuned: Path, adapter: Path) -> None:
-    """For a T5 model whose new tokens fit into the spare rows of its embeddings."""
+def pack(
+    base_name: str,
+    base: Path,
+    factors: Mapping[str, tuple[Any, Any]],
+    new_rows: Mapping[str, Any],
+    config: Mapping[str, Any],
+    adapter: Path,
+) -> None:
+    """For a T5 model whose new tokens fit into the spare rows of its embeddings.
+
+    `factors` has `up` and `down` for each changed matrix, whose difference is `up.T @ down`.
+    `new_rows` has the embedding of each new token.
+    """
     from ontotrans.engines.neural import original
 
-    (old, old_tokenizer), (new, tokenizer) = (original.load(str(f), f) for f in (base, tuned))
-    tokens = tokenizer.convert_ids_to_tokens(list(range(len(old_tokenizer), len(tokenizer))))
-    rows = new.get_input_embeddings().weight[len(old_tokenizer) : len(tokenizer)]
-    tensors = {"new_rows": rows.detach().numpy()}
-    for (name, before), after in zip(old.named_parameters(), new.parameters(), strict=True):
-        difference = (after - before).detach().numpy()
-        if before is old.get_input_embeddings().weight:
-            continue
-        if difference.ndim == 2 and difference.shape[1] >= 64:
-            tensors[f"{name}/scales"], tensors[f"{name}/codes"] = _quantised(difference)
-        else:
-            tensors[name] = difference
+    tensors = {"new_rows": np.stack(list(new_rows.values()))}
+    for name, (up, down) in factors.items():
+        for key, values in ((f"{name}/up", up), (f"{name}/down", down)):
+            scales = np.maximum(np.abs(values).max(axis=1, keepdims=True), 1e-12) / 127
+            tensors[key] = np.ascontiguousarray(np.rint(values / scales), np.int8)
+            tensors[f"{key}/scales"] = scales.astype(np.float32)
     description = {
         "format_version": FORMAT_VERSION,
         "base": base_name,
-        "base_digest": _digest(old),
-        "tokens": tokens,
-        "config": getattr(new.config, original.CONFIG_KEY),
+        "base_digest": _digest(original.load(base_name, base)[0]),
+        "tokens": list(new_rows),
+        "config": dict(config),
     }
     save_file(tensors, adapter, {"ontotrans": json.dumps(description)})
 
@@ -76,7 +81,11 @@ def merge(adapter: Path, base: Path, output: Path) -> None:
         )
     with original.explained(f"{adapter} cannot be merged"), torch.no_grad():
         for name, weight in model.named_parameters():
-            if name in tensors:
+            if f"{name}/up" in tensors:
+                keys = f"{name}/up", f"{name}/down"
+                up, down = (torch.from_numpy(tensors[k] * tensors[f"{k}/scales"]) for k in keys)
+                weight.addmm_(up.T, down)
+            elif name in tensors:
                 weight += torch.from_numpy(tensors[name])
             elif f"{name}/codes" in tensors:
                 scales, codes = tensors[f"{name}/scales"], tensors[f"{name}/codes"]
@@ -89,16 +98,6 @@ def merge(adapter: Path, base: Path, output: Path) -> None:
         # Under torchrun only the first process would save, and each needs its own copy.
         model.should_save_on_this_rank = lambda _: True
         model.save_pretrained(output)
-
-
-def _quantised(values: Any) -> tuple[Any, Any]:
-    scales = np.sqrt(np.square(values).mean(axis=1, keepdims=True))
-    bounds = (_LEVELS[1:] + _LEVELS[:-1]) / 2
-    codes = np.digitize(values / np.maximum(scales, 1e-12), bounds).astype(np.uint8)
-    # Rounding shortens a row along its own direction, which would undo a part of the training.
-    along = (values * _LEVELS[codes]).mean(axis=1, keepdims=True)
-    planes = [np.packbits(codes >> bit & 1, axis=1) for bit in range(_BITS)]
-    return (np.square(scales) / np.maximum(along, 1e-12)).astype(np.float32), np.stack(planes)
 
 
 def _restored(scales: Any, planes: Any, width: int) -> Any:

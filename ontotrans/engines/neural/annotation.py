@@ -1,4 +1,7 @@
-"""How a term stands in a model's input, after Dinu et al. Training and translating share it."""
+"""How terms (after Dinu et al.) and a near match stand in a model's input.
+
+Training and translating share it.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -27,6 +30,8 @@ TAGS = {
     Factor.TARGET_TERM: "<⟦term⟧>",
     Factor.HINT: "<⟦hint⟧>",
 }
+# Before a similar approved source, and before its translation.
+LIKE, MEANS = "<⟦like⟧>", "<⟦means⟧>"
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -59,6 +64,17 @@ def tagged(tokens: Iterable[tuple[str, Factor]]) -> list[str]:
             result.append(TAGS[current := factor])
         result.append(token)
     return result if current == Factor.TEXT else [*result, TAGS[Factor.TEXT]]
+
+
+def with_example(
+    tokens: Iterable[str], example: tuple[str, str], split: Callable[[str], list[str]]
+) -> list[str]:
+    """Tagged tokens, followed by a similar source and its translation. The end token comes after.
+
+    Only for a model whose config says `"examples": true`.
+    """
+    source, target = example
+    return [*tokens, LIKE, *split(source), MEANS, *split(target)]
 
 
 def _parts(text: str, terms: Iterable[Term], method: Method) -> Iterator[tuple[str, Factor]]:

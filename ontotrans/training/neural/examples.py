@@ -24,6 +24,7 @@ class Example:
     source: str
     target: str
     terms: tuple[Term, ...] = ()
+    near_match: tuple[str, str] | None = None  # a similar source and its translation
 
 
 def commonest_words(texts: Iterable[str], count: int = COMMON_WORDS) -> set[str]:
