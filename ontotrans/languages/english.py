@@ -3,6 +3,7 @@
 import re
 
 from ontotrans.languages.language import Citation, Language, word_set
+from ontotrans.languages.numerals import Numerals, counted
 
 _IRREGULAR_PLURALS = {
     "analyses": "analysis",
@@ -66,10 +67,15 @@ class English(Language):
         "REIT SEPA UCITS UK UN US USA VAT"
     )
     codes = word_set("ALL BAM BOB COP CUP GEL MAD MOP PEN RUB SOS TOP TRY")
-    number_words = word_set(
-        "one two three four five six seven eight nine ten eleven twelve fifteen twenty thirty "
-        "forty fifty sixty seventy eighty ninety hundred thousand million billion half quarter "
-        "first second third fourth fifth sixth seventh eighth ninth tenth"
+    numerals = Numerals(
+        counted("one two three four five six seven eight nine ten eleven twelve thirteen", 1)
+        | counted("fourteen fifteen sixteen seventeen eighteen nineteen", 14)
+        | counted("twenty thirty forty fifty sixty seventy eighty ninety hundred", 20, 10)
+        | {"thousand": 1000, "million": 10**6, "billion": 10**9, "trillion": 10**12},
+        joint="(?:(?<=hundred)|(?<=thousand)) and |[ -]",
+        allusions=counted(r"first|single|annual|\ban?\b second|both|double|twice|half third", 1)
+        | {"quarter": 4, "fifth": 5, "ninth": 9, "twelfth": 12}
+        | {r"\dk\b": 1000, r"(?<![a-z])mn?\b": 10**6, r"(?<![a-z])bn\b": 10**9},
     )
     measures = word_set(
         "hour hours day days week weeks month months year years percent million billion"

@@ -1,6 +1,7 @@
 """French."""
 
 from ontotrans.languages.language import Language, word_set
+from ontotrans.languages.numerals import Numerals, counted
 
 
 class French(Language):
@@ -9,6 +10,15 @@ class French(Language):
         "a à au aux avec dans de des dont du en est et la le les ou par pour sans sur un une"
     )
     abbreviations = word_set("art cf env etc ex")
+    numerals = Numerals(
+        counted("deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze", 2)
+        | counted("quinze seize dix-sept dix-huit dix-neuf", 15)
+        | counted("vingt trente quarante cinquante soixante soixante-dix quatre-vingt", 20, 10)
+        | {"quatre-vingt-dix": 90, "cent": 100, "mille": 1000}
+        | {"million": 10**6, "milliard": 10**9, "billion": 10**12},
+        joint="[ -]",
+        allusions=counted(r"\bune?\b|premi|annuel second|double tiers quatr", 1) | {"millier": 1000},
+    )
 
     def base_forms(self, word: str) -> tuple[str, ...]:
         if word.endswith("aux"):

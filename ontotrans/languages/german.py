@@ -4,6 +4,7 @@ import re
 
 from ontotrans.languages import german_agreement
 from ontotrans.languages.language import Citation, Language, word_set
+from ontotrans.languages.numerals import Numerals, counted
 
 _ENDINGS = ("ern", "nen", "sen", "ses", "em", "en", "er", "es", "se", "e", "n", "s")
 _ANY_ENDING = f"(?:{'|'.join(_ENDINGS)})?"
@@ -37,6 +38,32 @@ class German(Language):
         re.IGNORECASE,
     )
     abbreviations = word_set("abs art bzw ca einschl gem ggf inkl nr sog usw vgl zzgl")
+    numerals = Numerals(
+        counted("zwei drei vier fünf sechs sieben acht neun zehn elf zwölf dreizehn", 2)
+        | counted("vierzehn fünfzehn sechzehn siebzehn achtzehn neunzehn", 14)
+        | counted("zwanzig dreißig|dreissig vierzig fünfzig sechzig siebzig achtzig", 20, 10)
+        | {"neunzig": 90, "hundert": 100, "tausend": 1000}
+        # "ein" alone is an article, or the start of "Einlagen".
+        | {"einund": 1, "einhundert": 100, "eintausend": 1000}
+        | counted("million|millionen", 10**6)
+        | counted("milliarde|milliarden", 10**9)
+        | counted("billion|billionen", 10**12),
+        joint="und|(?<=hundert) |",
+        allusions={
+            r"\bein(?:s|e[mnrs]?)?\b|\bein(?:jähr|jahr|mal|monat|täg|fach|zel)|\berst": 1,
+            r"jährlich|unterjährig|jahresfrist": 1,
+            r"beide|doppel|zwilling|paar|\bbi[ln]": 2,
+            r"dritt": 3,
+            r"siebt": 7,
+            r"\btsd\b|\bt(?:eur|€)": 1000,
+            r"\b(?:mio|mill|meur)\b": 10**6,
+            r"\b(?:mrd|mia)\b": 10**9,
+            r"\bbio\.": 10**12,
+        },
+    )
+    elision = re.compile(
+        r"\w-[ ,/]|[ /]-\w|(?:^\w+|\b[a-zäöü]\w+)e[mnrs]?(?:,| und| oder| sowie| bzw\.) (?=[a-zäöü])"
+    )
     has_closed_compounds = True
     coordinators = word_set("und oder sowie bzw")
 

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from ontotrans.languages.numerals import Numerals
+
 
 def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
@@ -37,7 +39,9 @@ class Language:
     acronyms: frozenset[str] = frozenset()
     # Words that, alone and in capitals, are more likely a currency's code.
     codes: frozenset[str] = frozenset()
-    number_words: frozenset[str] = frozenset()
+    numerals: Numerals | None = None
+    # Finds each place where a word is left out because a neighbour has it: "Lohn- und".
+    elision: re.Pattern[str] | None = None
     # After these, a leading number is a quantity and no code: "10 year bonds".
     measures: frozenset[str] = frozenset()
     # What may follow the digits of a number: "1st", "1990s".

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ontotrans.languages.language import Language
 from ontotrans.terms.matching import Match, TermIndex
+from ontotrans.translation.rules import binding_terms, missing_terms
 
 # Text, the kind of term that it is (or nothing), and the entry. The page needs no offsets, which
 # JavaScript counts differently.
@@ -22,6 +23,7 @@ class Terms:
     def marked(self, source: str, translation: str) -> tuple[list[Piece], list[Piece]]:
         in_source: list[_Span] = []
         in_translation: list[_Span] = []
+        binding = binding_terms(self.glossary, source, self.glossary.language)
         indexes = {"glossary": self.glossary, "lexicon": self.lexicon, "built in": self.built_in}
         for name, index in indexes.items():
             kind = "glossary" if name == "glossary" else "lexicon"
@@ -29,8 +31,11 @@ class Terms:
                 entry = f"{name}: {term.source} → {' | '.join(term.targets)}"
                 places = self._places(term, translation)
                 in_translation += [(*place, kind, entry) for place in places]
-                if places or kind == "glossary":
-                    in_source.append((term.start, term.end, kind if places else "missing", entry))
+                due = [other for other in binding if other.source == term.source]
+                if kind == "glossary" and missing_terms(due, self.target, translation):
+                    in_source.append((term.start, term.end, "missing", entry))
+                elif places:
+                    in_source.append((term.start, term.end, kind, entry))
         return _pieces(source, in_source), _pieces(translation, in_translation)
 
     def _places(self, term: Match, translation: str) -> list[tuple[int, int]]:

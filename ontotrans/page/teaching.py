@@ -13,6 +13,8 @@ from ontotrans.review.babelon import ReviewRow
 from ontotrans.review.details import Details
 from ontotrans.review.language_pair import LanguagePair
 from ontotrans.translation.knowledge.memory import Pair, text_key
+from ontotrans.terms.matching import Match
+from ontotrans.translation.rules import binding_terms, missing_terms
 from ontotrans.translation.types import Proposal, Request
 
 if TYPE_CHECKING:
@@ -41,12 +43,15 @@ class Lesson:
             id_
             for id_, row in rows.items()
             if start in (source := row.key[2]).casefold()
-            and any(term_key(term.source) == key for term in taught.glossary.find(source))
-            and not self.is_used(row.translation, taught)
+            and missing_terms(self._terms_in(source, taught), taught.target, row.translation)
         ]
 
     def is_used(self, translation: str, terms: Terms) -> bool:
         return any(terms.target.contains_term(translation, target) for target in self.targets)
+
+    def _terms_in(self, source: str, taught: Terms) -> list[Match]:
+        terms = binding_terms(taught.glossary, source, taught.glossary.language)
+        return [term for term in terms if term_key(term.source) == term_key(self.source)]
 
 
 class Retranslator:

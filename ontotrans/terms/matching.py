@@ -29,7 +29,7 @@ class _Branch:
 
 class TermIndex:
     def __init__(self, entries: Iterable[Entry], language: Language) -> None:
-        self._language = language
+        self.language = language
         self._root = _Branch()
         self._ends: list[_Branch] = []
         for entry in entries:
@@ -67,7 +67,7 @@ class TermIndex:
             reached = [(self._root, 0)]
             for last in range(first, len(tokens)):
                 word = tokens[last][0].casefold()
-                forms = [(word, 0), *((base, 1) for base in self._language.base_forms(word))]
+                forms = [(word, 0), *((base, 1) for base in self.language.base_forms(word))]
                 reached = [
                     (branch.next[form], inflections + cost)
                     for (branch, inflections), (form, cost) in itertools.product(reached, forms)
@@ -94,7 +94,7 @@ class TermIndex:
 
     def _fitting(self, entries: list[Entry], written: str) -> list[Entry]:
         # An entry for "IT" or "US" says nothing about "it" and "us".
-        if written.lower() in self._language.function_words and not written.isupper():
+        if written.lower() in self.language.function_words and not written.isupper():
             return [entry for entry in entries if not entry.source.isupper()]
         return entries
 

@@ -42,6 +42,19 @@ def plain_punctuation(text: str) -> str:
     return text.translate(_PLAIN_PUNCTUATION)
 
 
+def placeholders(text: str) -> list[str]:
+    return list(filter(_is_placeholder, VERBATIM.findall(text)))
+
+
+def without_placeholders(text: str) -> str:
+    return VERBATIM.sub(lambda match: " " if _is_placeholder(match[0]) else match[0], text)
+
+
+def _is_placeholder(text: str) -> bool:
+    # "§ 266" may be "section 266", so only its number counts. An entity may become its letter.
+    return not text.startswith(("§", "&"))
+
+
 def find_protected(
     text: str, language: Language, can_copy: Callable[[str], bool]
 ) -> list[Protected]:

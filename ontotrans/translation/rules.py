@@ -1,4 +1,4 @@
-"""What is wrong with a translation, in words for a reviewer."""
+"""What is wrong with a translation. Translating, `check` and the review page share these rules."""
 
 import re
 from collections import Counter
@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ontotrans.engines.engine import UNKNOWN
 from ontotrans.languages.language import Language
-from ontotrans.terms.matching import Match
-from ontotrans.translation.protection import Protected
+from ontotrans.terms.matching import Match, TermIndex
+from ontotrans.translation.numbers import keeps_digits, unmatched_numbers
+from ontotrans.translation.protection import VERBATIM, Protected, placeholders, without_placeholders
+from ontotrans.translation.segments import identifier_words
 from ontotrans.translation.types import Flag, Task
 
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
-_SWAPPED_SEPARATORS = str.maketrans(".,", ",.")
 # The same word twice, with at most punctuation or one short word between: "Gewinn (Gewinn)".
 _ECHO = re.compile(r"(?<![\w-])(\w{3,})(?:[\s/(),-]+\w{2,4})?[\s/(),-]+\1(?![\w-])", re.IGNORECASE)
 # Of 1,452 dev labels with 40 or more characters, 7 have a reference outside these length ratios.
@@ -23,7 +23,7 @@ _MOST_COPIED = 0.7
 
 UNTRANSLATED = Flag("untranslated", "left in the source language")
 # A candidate with one of these faults is worse than one with any number of others.
-_GRAVE = ("glossary", "lost")
+_GRAVE = ("glossary", "numbers", "placeholders", "lost")
 
 
 def faults(task: Task, translation: str) -> tuple[Flag, ...]:
@@ -31,6 +31,7 @@ def faults(task: Task, translation: str) -> tuple[Flag, ...]:
         return (Flag("empty", "the model gave no translation"),)
     return (
         *missing_terms(task.terms, task.target, translation),
+        *_wrong_numbers(task, translation),
         *_lost_spans(task, translation),
         *_lost_meaning(task, translation),
         *_bad_shape(task, translation),
@@ -41,40 +42,85 @@ def gravity(found: Iterable[Flag]) -> int:
     return sum(fault.code in _GRAVE for fault in found)
 
 
+def binding_terms(glossary: TermIndex, label: str, language: Language) -> list[Match]:
+    """The glossary's terms in a label. One inside an address or a placeholder does not bind."""
+    words = identifier_words(label, language)
+    return glossary.find(VERBATIM.sub(lambda span: "…" * len(span[0]), words))
+
+
 def missing_terms(terms: Iterable[Match], language: Language, translation: str) -> list[Flag]:
-    wanted = Counter((term.source, term.targets) for term in terms)
-    return [
-        term_not_used(source, targets)
-        for (source, targets), count in wanted.items()
-        if sum(language.count_term(translation, target) for target in targets) < count
-    ]
+    """A term is due as often as the source has it, but "Steuer- und" borrows its neighbour's."""
+    flags = []
+    for (source, targets), due in Counter((term.source, term.targets) for term in terms).items():
+        used = sum(language.count_term(translation, target) for target in targets)
+        if 0 < used < due:
+            used += len(language.elision.findall(translation)) if language.elision else due
+        if used < due:
+            flags.append(term_not_used(source, targets))
+    return flags
 
 
 def term_not_used(source: str, targets: Sequence[str]) -> Flag:
     return Flag("glossary", f'glossary term not used: "{source}" is "{targets[0]}"')
 
 
+def changed_numbers(
+    source: str, translation: str, source_language: Language, language: Language
+) -> list[Flag]:
+    """A number of the source must come through with its value, in digits or in words."""
+    source, translation = without_placeholders(source), without_placeholders(translation)
+    if not (lost := ", ".join(unmatched_numbers(source, source_language, translation, language))):
+        return []
+    if added := ", ".join(unmatched_numbers(translation, language, source, source_language)):
+        return [Flag("numbers", f"the source has {lost} and the translation {added}")]
+    return [Flag("numbers", f"the translation lacks {lost}")]
+
+
+def changed_placeholders(source: str, translation: str) -> list[Flag]:
+    """Placeholders, markup and addresses must come through exactly, in any order."""
+    wanted, found = Counter(placeholders(source)), Counter(placeholders(translation))
+    return [
+        *(Flag("placeholders", f'"{text}" is lost') for text in wanted - found),
+        *(Flag("placeholders", f'"{text}" is not in the source') for text in found - wanted),
+    ]
+
+
 def keeps_span(task: Task, span: Protected, translation: str) -> bool:
-    return bool(re.search(_pattern_for(task.text[span.start : span.end], span.kind), translation))
+    text = task.text[span.start : span.end]
+    if span.kind == "number":
+        return keeps_digits(text, translation)
+    return bool(re.search(_pattern_for(text, span.kind), translation))
+
+
+def _wrong_numbers(task: Task, translation: str) -> Iterator[Flag]:
+    """A term answers for the numbers in it. Only a model is suspected of adding one."""
+    used = [*task.terms, *(hint for hint in task.hints if task.uses(hint, translation))]
+    if changed := changed_numbers(task.without(used), translation, task.source, task.target):
+        yield from changed
+    elif re.search(r"\d", translation):
+        given = [task.text, *(text for match in task.terms + task.hints for text in match.targets)]
+        given += [text for markup in task.markup for text in markup.translations]
+        for number in unmatched_numbers(translation, task.target, "; ".join(given), task.source):
+            if number[0].isdigit():
+                yield Flag("added number", f'the number "{number}" was added')
 
 
 def _lost_spans(task: Task, translation: str) -> Iterator[Flag]:
+    """Placeholders, and what else we copy though a person need not: acronyms, signs, entities."""
+    given = "".join(f" {term.targets[0]}" for term in task.terms if task.uses(term, translation))
+    if changed := changed_placeholders(task.without(task.terms) + given, translation):
+        yield from changed
     spans = Counter(
         (task.text[span.start : span.end], span.kind)
         for span in task.protected
-        if not any(h.start <= span.start < h.end and task.uses(h, translation) for h in task.hints)
+        if span.kind != "number"
+        and not any(h.start <= span.start < h.end and task.uses(h, translation) for h in task.hints)
     )
     for (text, kind), count in spans.items():
-        if len(re.findall(_pattern_for(text, kind), translation)) < count:
-            yield Flag("lost", f'"{text}" was lost')
-    words = set(re.findall(r"\w+", task.text.lower()))
-    if not words & task.source.number_words:
-        given = " ".join([task.text, *(t for m in task.terms + task.hints for t in m.targets)])
-        given += " ".join(text for markup in task.markup for text in markup.translations)
-        digits = re.sub(r"\D", "", given)
-        for number in _NUMBER.findall(translation):
-            if re.sub(r"\D", "", number) not in digits:
-                yield Flag("added number", f'the number "{number}" was added')
+        is_lost = len(re.findall(_pattern_for(text, kind), translation)) < count
+        if is_lost and not (changed and placeholders(text)):
+            is_markup = VERBATIM.search(text) and not text.startswith("§")
+            yield Flag("placeholders" if is_markup else "lost", f'"{text}" was lost')
 
 
 def _lost_meaning(task: Task, translation: str) -> Iterator[Flag]:
@@ -88,11 +134,6 @@ def _lost_meaning(task: Task, translation: str) -> Iterator[Flag]:
 
 
 def _pattern_for(text: str, kind: str) -> str:
-    if kind == "number":
-        spellings = {text, text.translate(_SWAPPED_SEPARATORS)}
-        if re.fullmatch(r"\d{1,3}(,\d{3})+(\.\d+)?", text):
-            spellings |= {text.replace(",", gap).replace(".", ",") for gap in ("", " ")}
-        return rf"(?<!\d)(?<!\d[.,])(?:{'|'.join(map(re.escape, spellings))})(?![.,]?\d)"
     if kind == "literal" and text.endswith("s") and text[:-1].isupper():
         text = text[:-1]  # "SMEs" may lose its English plural
     start = r"(?<![^\W_])" if text[0].isalnum() else ""

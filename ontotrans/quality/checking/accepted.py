@@ -1,10 +1,9 @@
-"""The file of findings that a team has accepted."""
+"""The findings that a team has accepted in a file, or decided in a review."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-
 from ontotrans.errors import InputError, OutputError
 from ontotrans.files.compression import compress_for, plain_name
 from ontotrans.files.reading import read_input
@@ -16,6 +15,9 @@ from ontotrans.files.writing import write_files
 from ontotrans.languages.tags import tag_matches
 from ontotrans.quality.checking.findings import CHECKS, Finding
 from ontotrans.quality.checking.pairs import plain
+from collections.abc import Iterable
+from ontotrans.quality.checking.findings import Finding
+from ontotrans.review.babelon import ReviewFile, row_key
 
 _REQUIRED_COLUMNS = ("check", "concept")
 # The texts are among them, so that a label is looked at again once it changes.
@@ -118,3 +120,19 @@ def _concerns(row: Cells, language: str) -> bool:
     """One file serves the runs for several languages, and each looks at SKOS in all of them."""
     tag = _value(row, "language")
     return _value(row, "check").startswith("skos") or tag_matches(tag, language)
+
+
+# Only these are a matter of wording, which is what a reviewer signs. A glossary may be younger than
+# the approval, and a wrong number is what a reviewer overlooks.
+_MATTERS_OF_WORDING = ("untranslated", "inconsistent")
+
+
+def not_approved(findings: Iterable[Finding], review: ReviewFile, language: str) -> list[Finding]:
+    approved = {(row.key, plain(row.translation)) for row in review.rows if row.is_approved}
+    return [
+        found
+        for found in findings
+        if found.check not in _MATTERS_OF_WORDING
+        or (row_key(found.concept, found.property, found.source, language), plain(found.label))
+        not in approved
+    ]

@@ -1,24 +1,29 @@
-"""Run the chosen checks over an ontology."""
+"""Read an ontology, and run the chosen checks over it."""
 
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from functools import partial
-
 from ontotrans.languages import language_for
 from ontotrans.ontology.document import Ontology
 from ontotrans.ontology.slots import find_slots
 from ontotrans.quality.checking.consistency import equal_siblings, several_translations
 from ontotrans.quality.checking.findings import CHECKS, Finding
-from ontotrans.quality.checking.glossary import unused_terms
-from ontotrans.quality.checking.missing import missing_labels
-from ontotrans.quality.checking.numbers import changed_numbers
+from ontotrans.quality.checking.structure import missing_labels
 from ontotrans.quality.checking.pairs import compare, find_pairs
-from ontotrans.quality.checking.placeholders import changed_placeholders
-from ontotrans.quality.checking.skos import overlapping_labels, surplus_preferred_labels
+from ontotrans.quality.checking.structure import overlapping_labels, surplus_preferred_labels
 from ontotrans.quality.checking.untranslated import untranslated_text
-from ontotrans.quality.checking.usage import Usage, built_in_usage, usage_in
+from ontotrans.quality.checking.untranslated import Usage, built_in_usage, usage_in
 from ontotrans.terms.matching import TermIndex
-
+from ontotrans.translation import rules
+from ontotrans.translation.types import Flag
+from dataclasses import replace
+from pathlib import Path
+from ontotrans.errors import InputError
+from ontotrans.files.reading import input_name
+from ontotrans.ontology.document import Ontology, Reading
+from ontotrans.ontology.inventory import no_labels
+from ontotrans.ontology.opening import read_as_given
+from ontotrans.ontology.slots import filled, find_slots
 
 @dataclass(frozen=True)
 class Report:
@@ -40,13 +45,18 @@ class Checker:
         slots = find_slots(labels, self.source_language, self.target_language)
         pairs = find_pairs(slots)
         source, target = language_for(self.source_language), language_for(self.target_language)
-        terms = partial(unused_terms, self.glossary, source, target)
+        numbers = partial(rules.changed_numbers, source_language=source, language=target)
+
+        def terms(label: str, translation: str) -> list[Flag]:
+            wanted = rules.binding_terms(self.glossary, label, source)
+            return rules.missing_terms(wanted, target, translation)
+
         runs: dict[str, Callable[[], Iterable[Finding]]] = {
             "missing": lambda: missing_labels(slots, self.target_language),
             "untranslated": lambda: untranslated_text(pairs, self._known_usage(), source, target),
             "glossary": lambda: compare("glossary", pairs, terms),
-            "numbers": lambda: compare("numbers", pairs, changed_numbers),
-            "placeholders": lambda: compare("placeholders", pairs, changed_placeholders),
+            "numbers": lambda: compare("numbers", pairs, numbers),
+            "placeholders": lambda: compare("placeholders", pairs, rules.changed_placeholders),
             "inconsistent": lambda: several_translations(pairs, target),
             "siblings": lambda: equal_siblings(pairs, ontology.parents),
             "skos-s13": lambda: overlapping_labels(labels),
@@ -59,3 +69,13 @@ class Checker:
     def _known_usage(self) -> Usage:
         built_in = built_in_usage(self.source_language, self.target_language)
         return built_in + usage_in(self.glossary.pairs())
+
+
+def read_ontology(path: Path, reading: Reading) -> Ontology:
+    ontology = read_as_given(path, reading)
+    # A linkbase of target labels has its sources in the taxonomy around it.
+    for labels in (ontology.labels, ontology.labels + ontology.surrounding_labels):
+        slots = find_slots(labels, reading.source_language, reading.target_language)
+        if any(filled(slot.sources) for slot in slots):
+            return replace(ontology, labels=labels)
+    raise InputError(input_name(path), no_labels(ontology, reading.source_language))

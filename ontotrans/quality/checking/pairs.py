@@ -10,6 +10,7 @@ from ontotrans.ontology.properties import is_synonym
 from ontotrans.ontology.slots import Slot, filled
 from ontotrans.quality.checking.findings import Finding, finding
 from ontotrans.translation.protection import plain_punctuation
+from ontotrans.translation.types import Flag
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,11 +42,11 @@ def words_of(text: str) -> list[str]:
 
 
 def compare(
-    check: str, pairs: Iterable[LabelPair], faults: Callable[[str, str], Iterable[str]]
+    check: str, pairs: Iterable[LabelPair], faults: Callable[[str, str], Iterable[Flag]]
 ) -> Iterator[Finding]:
     """A finding for each target that `faults(source, target)` objects to, whichever the source."""
     for pair in pairs:
         target = plain(pair.target.text)
         causes = [list(faults(plain(source.text), target)) for source in pair.sources]
         if all(causes):
-            yield pair.finding(check, "; ".join(causes[0]))
+            yield pair.finding(check, "; ".join(flag.message for flag in causes[0]))

@@ -4,14 +4,61 @@ A copy is often right: German says "Leasing" and "Private Equity". So a copied w
 other translations, or its spelling, show that the target language has not borrowed it.
 """
 
+import functools
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from ontotrans.pack import pack_for
+from ontotrans.quality.checking.pairs import words_of
+from ontotrans.terms.built_in import built_in_pairs
 import re
 from collections.abc import Iterator, Sequence
-
 from ontotrans.languages.language import Language
 from ontotrans.quality.checking.findings import Finding
 from ontotrans.quality.checking.pairs import LabelPair, compare, plain
-from ontotrans.quality.checking.placeholders import without_placeholders
-from ontotrans.quality.checking.usage import Usage, usage_in
+from ontotrans.translation.protection import without_placeholders
+from ontotrans.translation.types import Flag
+
+# Both were chosen on STW and NACE; docs/check.md has what they give.
+_FEWEST_TRANSLATIONS = 2
+_MOST_KEPT_PER_TRANSLATION = 0.1
+
+
+@dataclass(frozen=True)
+class Usage:
+    translated: Counter[str]
+    kept: Counter[str]
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(self.translated + other.translated, self.kept + other.kept)
+
+    def is_foreign(self, word: str, own_uses: int = 0) -> bool:
+        """`own_uses` are those of the label in question, which cannot vouch for itself."""
+        translated, kept = self.translated[word.casefold()], self.kept[word.casefold()] - own_uses
+        return (
+            translated >= _FEWEST_TRANSLATIONS and kept <= translated * _MOST_KEPT_PER_TRANSLATION
+        )
+
+    def is_kept_once(self, word: str) -> bool:
+        return self.kept[word.casefold()] == 1
+
+
+def usage_in(pairs: Iterable[tuple[str, str]]) -> Usage:
+    translated: Counter[str] = Counter()
+    kept: Counter[str] = Counter()
+    for source, target in {(tuple(words_of(s)), tuple(words_of(t))) for s, t in pairs}:
+        if source != target:  # a copy is what is in question, and no evidence
+            text = " ".join(target)
+            kept.update({*target, *(word for word in source if word in text)})
+            translated.update({word for word in source if word not in text})
+    return Usage(translated, kept)
+
+
+@functools.cache
+def built_in_usage(source: str, target: str) -> Usage:
+    """It tells what a small file cannot."""
+    return usage_in(built_in_pairs(pack_for(source, target)))
+
 
 # Fewer copies than this may all be loan words, however small the file.
 _FEWEST_COPIES_OF_A_COPIED_FILE = 5
@@ -35,13 +82,13 @@ def untranslated_text(
     # Where nouns have a capital, a borrowed word has one too, and a forgotten word often none.
     case_tells = language.has_closed_compounds
 
-    def faults(source: str, target: str) -> Iterator[str]:
+    def faults(source: str, target: str) -> Iterator[Flag]:
         words = _ordinary_words(source)
         noun = _small_last_word(target) if case_tells else None
         # Whoever borrows "Profit center" writes "Profit Center", so only an exact copy counts.
         if source == target:
             if words and (is_copied_file or noun or any(map(usage.is_foreign, words))):
-                yield "it is a copy of the source"
+                yield Flag("untranslated", "it is a copy of the source")
         elif case_tells:
             copied = {word.lower() for word in words} - grammar
             left = [
@@ -51,7 +98,7 @@ def untranslated_text(
                 and (usage.is_foreign(word, 1) or (word == noun and usage.is_kept_once(word)))
             ]
             if left:
-                yield f'left in the source language: "{", ".join(left)}"'
+                yield Flag("untranslated", f'left in the source language: "{", ".join(left)}"')
 
     return compare("untranslated", pairs, faults)
 
