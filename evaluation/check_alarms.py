@@ -17,10 +17,9 @@ from ontotrans.languages import language_for
 from ontotrans.ontology.document import Label, Ontology, Reading
 from ontotrans.ontology.properties import SKOS
 from ontotrans.ontology.slots import find_slots
-from ontotrans.quality.checking.checker import Checker
+from ontotrans.quality.checking.checker import Checker, read_ontology
 from ontotrans.quality.checking.findings import CHECKS
 from ontotrans.quality.checking.pairs import LabelPair, find_pairs
-from ontotrans.quality.checking.checker import read_ontology
 from ontotrans.terms.loading import load_terms
 from ontotrans.terms.matching import TermIndex
 

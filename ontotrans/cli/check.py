@@ -50,8 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     from ontotrans.project.taught_terms import with_taught_terms
     from ontotrans.quality.checking.accepted import not_approved
-    from ontotrans.quality.checking.checker import Checker
-    from ontotrans.quality.checking.checker import read_ontology
+    from ontotrans.quality.checking.checker import Checker, read_ontology
     from ontotrans.review.babelon import parse_review_file
     from ontotrans.review.oddities import oddities
     from ontotrans.terms.loading import describe_conflicts, load_terms

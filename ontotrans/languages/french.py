@@ -17,7 +17,8 @@ class French(Language):
         | {"quatre-vingt-dix": 90, "cent": 100, "mille": 1000}
         | {"million": 10**6, "milliard": 10**9, "billion": 10**12},
         joint="[ -]",
-        allusions=counted(r"\bune?\b|premi|annuel second|double tiers quatr", 1) | {"millier": 1000},
+        allusions=counted(r"\bune?\b|premi|annuel second|double tiers quatr", 1)
+        | {"millier": 1000},
     )
 
     def base_forms(self, word: str) -> tuple[str, ...]:

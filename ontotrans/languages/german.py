@@ -62,7 +62,8 @@ class German(Language):
         },
     )
     elision = re.compile(
-        r"\w-[ ,/]|[ /]-\w|(?:^\w+|\b[a-zäöü]\w+)e[mnrs]?(?:,| und| oder| sowie| bzw\.) (?=[a-zäöü])"
+        r"\w-[ ,/]|[ /]-\w"
+        r"|(?:^\w+|\b[a-zäöü]\w+)e[mnrs]?(?:,| und| oder| sowie| bzw\.) (?=[a-zäöü])"
     )
     has_closed_compounds = True
     coordinators = word_set("und oder sowie bzw")

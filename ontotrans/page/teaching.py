@@ -12,8 +12,8 @@ from ontotrans.project.taught_terms import overridden, term_key
 from ontotrans.review.babelon import ReviewRow
 from ontotrans.review.details import Details
 from ontotrans.review.language_pair import LanguagePair
-from ontotrans.translation.knowledge.memory import Pair, text_key
 from ontotrans.terms.matching import Match
+from ontotrans.translation.knowledge.memory import Pair, text_key
 from ontotrans.translation.rules import binding_terms, missing_terms
 from ontotrans.translation.types import Proposal, Request
 

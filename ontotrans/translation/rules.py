@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from ontotrans.engines.engine import UNKNOWN
 from ontotrans.languages.language import Language
@@ -187,8 +188,10 @@ def copied_function_words(task: Task, translation: str) -> int:
     return len(foreign.intersection(task.text.split(), translation.split()))
 
 
-def _ordinary_words(text: str) -> list[str]:
-    return [word for word in re.findall(r"\b[^\W\d_]{3,}\b", text) if word[1:].islower()]
+@lru_cache(1024)
+def _ordinary_words(text: str) -> tuple[str, ...]:
+    words = re.findall(r"\b[^\W\d_]{3,}\b", without_placeholders(text))
+    return tuple(word for word in words if word[1:].islower())
 
 
 def doubts(task: Task, translation: str) -> Iterator[Flag]:

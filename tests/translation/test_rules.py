@@ -34,7 +34,7 @@ def knowledge():
         ("Two ten-year bonds", "Zwei Zehnjahresanleihen", None),
         ("Twenty-one days", "Einundzwanzig Tage", None),
         ("One hundred and twenty-three thousand", "Einhundertdreiundzwanzigtausend", None),
-        ("One hundred and twenty-three thousand shares", "123.000 Aktien", None),
+        ("Forty-two thousand shares", "42.000 Aktien", None),
         ("One hundred and twenty-three thousand", "Hundertzwanzigtausend", "numbers"),
         ("Over 2 trillion dollars", "Über 2 Billionen Dollar", None),
         ("Over 2 trillion dollars", "Über 2 Billiarden Dollar", "numbers"),

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+
 from ontotrans.errors import InputError, OutputError
 from ontotrans.files.compression import compress_for, plain_name
 from ontotrans.files.reading import read_input
@@ -15,8 +16,6 @@ from ontotrans.files.writing import write_files
 from ontotrans.languages.tags import tag_matches
 from ontotrans.quality.checking.findings import CHECKS, Finding
 from ontotrans.quality.checking.pairs import plain
-from collections.abc import Iterable
-from ontotrans.quality.checking.findings import Finding
 from ontotrans.review.babelon import ReviewFile, row_key
 
 _REQUIRED_COLUMNS = ("check", "concept")

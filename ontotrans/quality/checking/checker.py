@@ -1,29 +1,35 @@
 """Read an ontology, and run the chosen checks over it."""
 
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from ontotrans.languages import language_for
-from ontotrans.ontology.document import Ontology
-from ontotrans.ontology.slots import find_slots
-from ontotrans.quality.checking.consistency import equal_siblings, several_translations
-from ontotrans.quality.checking.findings import CHECKS, Finding
-from ontotrans.quality.checking.structure import missing_labels
-from ontotrans.quality.checking.pairs import compare, find_pairs
-from ontotrans.quality.checking.structure import overlapping_labels, surplus_preferred_labels
-from ontotrans.quality.checking.untranslated import untranslated_text
-from ontotrans.quality.checking.untranslated import Usage, built_in_usage, usage_in
-from ontotrans.terms.matching import TermIndex
-from ontotrans.translation import rules
-from ontotrans.translation.types import Flag
-from dataclasses import replace
 from pathlib import Path
+
 from ontotrans.errors import InputError
 from ontotrans.files.reading import input_name
+from ontotrans.languages import language_for
 from ontotrans.ontology.document import Ontology, Reading
 from ontotrans.ontology.inventory import no_labels
 from ontotrans.ontology.opening import read_as_given
 from ontotrans.ontology.slots import filled, find_slots
+from ontotrans.quality.checking.consistency import equal_siblings, several_translations
+from ontotrans.quality.checking.findings import CHECKS, Finding
+from ontotrans.quality.checking.pairs import compare, find_pairs
+from ontotrans.quality.checking.structure import (
+    missing_labels,
+    overlapping_labels,
+    surplus_preferred_labels,
+)
+from ontotrans.quality.checking.untranslated import (
+    Usage,
+    built_in_usage,
+    untranslated_text,
+    usage_in,
+)
+from ontotrans.terms.matching import TermIndex
+from ontotrans.translation import rules
+from ontotrans.translation.types import Flag
+
 
 @dataclass(frozen=True)
 class Report:

@@ -1,13 +1,25 @@
 """Labels that a concept lacks, or has against the SKOS Reference, section 5.4."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from ontotrans.ontology.properties import DC, DCTERMS, OWL, RDF, RDFS, SKOS, SKOSXL, XSD, is_synonym
+
+from ontotrans.ontology.document import Label
+from ontotrans.ontology.properties import (
+    DC,
+    DCTERMS,
+    OWL,
+    RDF,
+    RDFS,
+    SKOS,
+    SKOS_LABEL_KINDS,
+    SKOSXL,
+    XSD,
+    is_synonym,
+    skos_kind,
+)
 from ontotrans.ontology.slots import Slot, filled
 from ontotrans.quality.checking.findings import Finding, finding
-from collections import defaultdict
-from ontotrans.ontology.document import Label
-from ontotrans.ontology.properties import SKOS_LABEL_KINDS, skos_kind
 
 # Files repeat the labels of the vocabularies that they use, which are not theirs to translate.
 _STANDARD_VOCABULARIES = (RDF, RDFS, OWL, XSD, SKOS, SKOSXL, DC, DCTERMS)

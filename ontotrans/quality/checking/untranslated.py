@@ -5,17 +5,16 @@ other translations, or its spelling, show that the target language has not borro
 """
 
 import functools
-from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
-from ontotrans.pack import pack_for
-from ontotrans.quality.checking.pairs import words_of
-from ontotrans.terms.built_in import built_in_pairs
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
 from ontotrans.languages.language import Language
+from ontotrans.pack import pack_for
 from ontotrans.quality.checking.findings import Finding
-from ontotrans.quality.checking.pairs import LabelPair, compare, plain
+from ontotrans.quality.checking.pairs import LabelPair, compare, plain, words_of
+from ontotrans.terms.built_in import built_in_pairs
 from ontotrans.translation.protection import without_placeholders
 from ontotrans.translation.types import Flag
 
