@@ -1,13 +1,15 @@
 """The terms and label pairs of a pack."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import product
+from pathlib import Path
 
 from babel import Locale
 
+from ontotrans.errors import InputError
 from ontotrans.languages import language_for
 from ontotrans.pack import Pack
-from ontotrans.terms.loading import load_pairs
 from ontotrans.terms.matching import TermIndex
 
 # Codes that stand for no country, and one whose name is also a fabric.
@@ -18,15 +20,27 @@ _LEFT_OUT = {"001", "EZ", "QO", "UN", "XA", "XB", "ZZ", "JE", "XTS", "XXX"}
 def built_in_lexicon(pack: Pack) -> TermIndex | None:
     if not pack.terms:
         return None
-    terms = [*load_pairs(pack.terms, pack.source, pack.target), *countries_and_currencies(pack)]
+    terms = [*_read(pack.terms, pack), *countries_and_currencies(pack)]
     return TermIndex.of_pairs(terms, language_for(pack.source))
 
 
 @cache
 def built_in_pairs(pack: Pack) -> tuple[tuple[str, str], ...]:
     """The terms too."""
-    written = load_pairs([*pack.terms, *pack.pairs], pack.source, pack.target)
-    return (*written, *countries_and_currencies(pack))
+    return (*_read([*pack.terms, *pack.pairs], pack), *countries_and_currencies(pack))
+
+
+def _read(paths: Iterable[Path], pack: Pack) -> Iterator[tuple[str, str]]:
+    """A pack's tables are plain TSV under a header of language codes. Every run reads them all."""
+    for path in paths:
+        header, *rows = (line.split("\t") for line in path.read_text("utf-8").splitlines())
+        if sorted(header) != sorted([pack.source, pack.target]):
+            raise InputError(path, f"the header must be {pack.source}, a tab, {pack.target}", 1)
+        ours = header.index(pack.source)
+        for line, row in enumerate(rows, 2):
+            if len(row) != 2 or not all(row):
+                raise InputError(path, "expected two texts with a tab between them", line)
+            yield from product(row[ours].split("|"), row[1 - ours].split("|"))
 
 
 def countries_and_currencies(pack: Pack) -> Iterator[tuple[str, str]]:

@@ -153,3 +153,10 @@ def test_a_saved_choice_is_not_reused_after_the_terms_changed(change, tmp_path, 
     monkeypatch.setenv("ONTOTRANS_CACHE", str(tmp_path))
     assert "Kredite" not in texts(hybrid(use_cache=True), "Bank loans")[0]
     assert "Kredite" in texts(hybrid(use_cache=True, **change), "Bank loans")[0]
+
+
+def test_among_thousands_of_equal_sources_the_same_parent_decides():
+    pairs = [Pair("Other", f"Sonstige {n}", under(f"Group {n}")) for n in range(2000)]
+    [found] = hybrid().translate([Request("Other", under("Group 1777"))], pairs)
+    assert found.text == "Sonstige 1777"
+    assert len(found.alternatives) < 10

@@ -25,6 +25,7 @@ class PhraseEngine(Engine):
         self, source: str, target: str, model: Path | Starter, candidates: int = _CANDIDATES
     ) -> None:
         self._pair, self._origin, self._count = (source, target), model, candidates
+        self._untaught: PhraseEngine | None = None
 
     @property
     def name(self) -> str:
@@ -34,7 +35,9 @@ class PhraseEngine(Engine):
     def taught(self, pairs: Sequence[tuple[str, str]]) -> "PhraseEngine":
         if isinstance(self._origin, Path) or not pairs:
             return self
-        return PhraseEngine(*self._pair, self._origin.with_approved(pairs), self._count)
+        taught = PhraseEngine(*self._pair, self._origin.with_approved(pairs), self._count)
+        taught._untaught = None if self._origin.approved else self
+        return taught
 
     @property
     def is_empty(self) -> bool:
@@ -81,11 +84,10 @@ class PhraseEngine(Engine):
     @cached_property
     def _model(self) -> PhraseModel:
         origin = self._origin
-        return (
-            load_model(origin, *self._pair)
-            if isinstance(origin, Path)
-            else origin.model(*self._pair)
-        )
+        if isinstance(origin, Path):
+            return load_model(origin, *self._pair)
+        base = self._untaught._model if self._untaught and origin.has_layers else None
+        return origin.model(*self._pair, base)
 
     @cached_property
     def _decoder(self) -> Decoder:

@@ -6,13 +6,13 @@ import json
 import shutil
 import tempfile
 import zlib
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from filelock import FileLock
 
+from ontotrans.engines.phrase.layers import layered
 from ontotrans.engines.phrase.learning.building import build_model
 from ontotrans.engines.phrase.model import DESCRIPTION, FILES, TABLE, PhraseModel, load_model
 from ontotrans.engines.phrase.search import Limits
@@ -29,10 +29,8 @@ Pairs = tuple[tuple[str, str], ...]
 _RECIPE = 2
 # A cached model has these files too.
 _ARRAYS, _CHECKSUM = "lm.arrays", "checksum"
-# Each change to a memory gives a new model. Only the last few stay in the cache.
+# Each lexicon gives a new model. Only the last few stay in the cache.
 _MODELS_KEPT = 8
-# What a person approved counts this many times, so that its wording wins over ours.
-_WEIGHT_OF_APPROVED = 3
 # Less than half the usual search, which changes chrF on each dev set by less than 0.1.
 _LIMITS = Limits(beam=12, expansions=48)
 
@@ -48,8 +46,16 @@ class Starter:
     def with_approved(self, pairs: Sequence[tuple[str, str]]) -> "Starter":
         return replace(self, approved=(*self.approved, *pairs))
 
-    def model(self, source: str, target: str) -> PhraseModel:
-        return replace(self._found_or_built(source, target), limits=_LIMITS)
+    @property
+    def has_layers(self) -> bool:
+        return bool(self.approved and (self.built_in or self.lexicon))
+
+    def model(self, source: str, target: str, base: PhraseModel | None = None) -> PhraseModel:
+        """`base` is the model without the approved labels, if that is loaded already."""
+        if not self.has_layers:
+            return replace(self._found_or_built(source, target), limits=_LIMITS)
+        base = base or replace(self, approved=()).model(source, target)
+        return layered(base, (*self.built_in, *self.lexicon), self.approved, self.progress)
 
     def _found_or_built(self, source: str, target: str) -> PhraseModel:
         pairs = self._pairs()
@@ -73,9 +79,7 @@ class Starter:
             raise OutputError(f"no temporary folder takes the phrase model: {cause}") from error
 
     def _pairs(self) -> list[tuple[str, str]]:
-        approved = _Approved(self.approved)
-        others = (p for p in (*self.built_in, *self.lexicon) if not approved.overrule(*p))
-        return [*others, *sorted(set(self.approved)) * _WEIGHT_OF_APPROVED]
+        return [*self.built_in, *self.lexicon, *sorted(set(self.approved))]
 
     def _cached(self, pairs: list[tuple[str, str]], source: str, target: str) -> PhraseModel:
         identity = json.dumps([source, target, repr(LABEL_WEIGHTS), pairs])
@@ -93,28 +97,6 @@ class Starter:
                     (new / _CHECKSUM).write_bytes(_checksum(new))
             folder.touch()
             return load_model(folder, source, target, folder / _ARRAYS)
-
-
-class _Approved:
-    def __init__(self, pairs: Pairs) -> None:
-        self._targets: dict[tuple[str, ...], list[str]] = defaultdict(list)
-        self._lengths: dict[str, set[int]] = defaultdict(set)  # by the first word
-        for source, target in pairs:
-            if words := tuple(source.casefold().split()):
-                self._targets[words].append(target.casefold())
-                self._lengths[words[0]].add(len(words))
-
-    def overrule(self, source: str, target: str) -> bool:
-        """Whether the pair gives an approved label, or has one inside it, in other words."""
-        if not self._targets:
-            return False
-        words, target = tuple(source.casefold().split()), target.casefold()
-        for start, word in enumerate(words):
-            for length in self._lengths.get(word, ()):
-                wanted = self._targets.get(words[start : start + length])
-                if wanted and all(text not in target for text in wanted):
-                    return True
-        return False
 
 
 def _is_intact(folder: Path) -> bool:

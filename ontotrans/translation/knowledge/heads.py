@@ -27,6 +27,7 @@ _LEAST_LIKENESS = 0.5
 _NAMES_PARENT = 0.5
 # The wider group of labels counts as this many of the narrower.
 _SMOOTHING = 0.7
+_MOST_COMPARED = 8  # translations of a parent that many concepts share
 # One or two may be a translator's whim.
 _FEWEST_HEADS = 3
 
@@ -134,7 +135,7 @@ class Heads:
             return "", ""
         parent = pair.context.parents[0]
         known = self._approved.get(text_key(parent))
-        texts = known or [self._rough(wording(parent, self._source))]
+        texts = (known or [])[:_MOST_COMPARED] or [self._rough(wording(parent, self._source))]
         texts = [wording(text, self._target) for text in texts]
         best, cut = max(
             ((likeness(pair.target[: cut.start()], text), cut) for cut in cuts for text in texts),

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
+from ontotrans.context import Context
 from ontotrans.engines.engine import Engine
 from ontotrans.engines.phrase.consulting import Consultant
 from ontotrans.engines.phrase.engine import PhraseEngine
@@ -23,6 +24,7 @@ from ontotrans.translation.words import contains, words_of
 # The ways in which the other labels of a file bear on one. `docs/translating.md` describes each.
 WHOLE_FILE = frozenset({"usage", "heads", "senses", "ellipses", "nesting"})
 
+_NOWHERE = Context()
 _NEAR_MATCHES = 3
 # After a longer parent the model loses sight of the label itself.
 _LONGEST_PARENT = 10  # words
@@ -35,7 +37,7 @@ class Knowledge:
     glossary: TermIndex
     lexicon: TermIndex
     built_in_terms: TermIndex | None = None
-    built_in_pairs: Sequence[tuple[str, str]] = ()
+    built_in_pairs: tuple[tuple[str, str], ...] = ()
     senses: Senses | None = None
     model: Engine | None = None  # the neural one
     is_adapted: bool = False  # whether the model has been trained on the approved labels
@@ -68,8 +70,7 @@ class Knowledge:
 
     @cached_property
     def _built_in_labels(self) -> NearMatches:
-        pairs = (Pair(*pair) for pair in self.built_in_pairs)
-        return NearMatches(pairs, self.source, is_approved=False)
+        return _indexed(self.built_in_pairs, self.source)
 
     def taught(self, pairs: Sequence[Pair]) -> "Knowledge":
         lessons = as_lessons(pairs, self.source)
@@ -127,6 +128,11 @@ class Knowledge:
             offered=task.hints,
             learned=tuple(learned),
         )
+
+
+@lru_cache(1)  # the review page translates again after each decision
+def _indexed(pairs: tuple[tuple[str, str], ...], language: Language) -> NearMatches:
+    return NearMatches((Pair(*pair, _NOWHERE) for pair in pairs), language, is_approved=False)
 
 
 def _parent_to_continue(task: Task, ancestors: Sequence[str]) -> str:

@@ -169,5 +169,5 @@ class TestCache:
     def test_old_models_are_dropped(self, cache, write, monkeypatch):
         monkeypatch.setattr(starter, "_MODELS_KEPT", 2)
         for word in ("Eins", "Zwei", "Drei"):
-            assert self.builds(memory=write("m.tsv", f"en\tde\nNumber\t{word}\n"))
+            assert self.builds(lexicon=write("m.tsv", f"en\tde\nNumber\t{word}\n"))
         assert len(list(cache.rglob("lm.arpa"))) == 2

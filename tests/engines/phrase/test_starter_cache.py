@@ -43,6 +43,13 @@ def test_a_pair_that_contradicts_an_approved_one_is_left_out():
     assert (best(starter, "Taxes"), best(starter, "Rent")) == ("abgaben", "miete")
 
 
+def test_approved_wording_wins_and_the_built_in_model_is_not_built_again(tmp_path):
+    best(Starter(PAIRS))
+    taught = Starter(PAIRS, approved=(("Other rent", "Übrige Pacht"), ("Old rent", "Alte Pacht")))
+    assert (best(taught, "Rent"), best(taught, "Taxes")) == ("pacht", "steuern")
+    assert len(list(tmp_path.glob("phrase-models/*/phrase-table"))) == 1
+
+
 def test_a_disk_with_no_room_anywhere_is_an_error(monkeypatch):
     def refuse(*_):
         raise OSError(errno.ENOSPC, "No space left")

@@ -2,9 +2,11 @@
 
 import itertools
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+
+import numpy as np
 
 from ontotrans.engines.language_models.arpa import write_arpa
 from ontotrans.engines.language_models.arrays import write_arrays
@@ -94,24 +96,38 @@ def _stem(word: str) -> str:
 
 
 def _write_table(path: Path, source: Side, target: Side, progress: Progress) -> int:
+    written = 0
+    with path.open("wb") as file:
+        for lines in phrase_table_lines(source, target, progress, len(source.lengths)):
+            file.write("".join(lines).encode())
+            written += len(lines)
+    return written
+
+
+def phrase_table_lines(
+    source: Side, target: Side, progress: Progress, first: int
+) -> Iterator[Sequence[str]]:
+    """In blocks. Phrases come from the `first` sentences; the others only help to align those."""
     links = grow_diag_final_and(
         source, *align(source.merged(_stem), target.merged(_stem), progress)
     )
     progress("Extracting phrases", 0, 1)
     whole = whole_pairs(source, target, _LONGEST_WHOLE_PAIR)
+    spans = Spans.joined([extract(source, target, links), whole])
+    if first < len(source.lengths):
+        spans = spans[np.flatnonzero(spans.source_start < source.offsets[first])]
     scored = score(
         source,
         target,
         links,
-        Spans.joined([extract(source, target, links), whole]),
+        spans,
         word_weights(source, target, links.source, links.target),
         word_weights(target, source, links.target, links.source),
     )
+    del spans, whole
     progress("Extracting phrases", 1, 1)
     written = 0
-    with path.open("wb") as file:
-        for lines in table_lines(source, target, links, scored):
-            file.write("".join(lines).encode())
-            written += len(lines)
-            progress("Writing the phrase table", written, len(scored.spans))
-    return written
+    for lines in table_lines(source, target, links, scored):
+        yield lines
+        written += len(lines)
+        progress("Writing the phrase table", written, len(scored.spans))
