@@ -11,6 +11,13 @@ from lexicon_builder.reporting.drawing import draw
 
 _BELOW_SHOWN = 15
 _MOST_ROWS = 2000
+# For a category that one step rejects and another keeps.
+_WAYS_OF_KEEPING: dict[Step, str] = {
+    "named": "by name",
+    "labels": "for the matched articles",
+    "links": "for the linked articles",
+    "subcategory": "as a subcategory",
+}
 
 
 @dataclass(frozen=True)
@@ -48,6 +55,7 @@ def html_report(lexicon: Lexicon, coverage: Coverage | None) -> str:
         named=[verdict.category for verdict in verdicts if verdict.step == "named"],
         subcategories=[verdict for verdict in verdicts if verdict.step == "subcategory"],
         drawing=draw(lexicon.graph),
+        ways_of_keeping=_WAYS_OF_KEEPING,
         most_rows=_MOST_ROWS,
     )
 
