@@ -41,6 +41,7 @@ def run(options: argparse.Namespace) -> None:
     from ontotrans.cli.bars import progress_bars
     from ontotrans.files.compression import compress_for
     from ontotrans.files.reading import STANDARD_STREAM
+    from ontotrans.files.reports import check_replaces_no_data
     from ontotrans.files.text import writable
     from ontotrans.files.writing import write_files
     from ontotrans.languages.tags import normalise_tag
@@ -56,6 +57,7 @@ def run(options: argparse.Namespace) -> None:
         raise OntotransError("only one input can be standard input")
     if output:
         check_output(output, inputs)
+        check_replaces_no_data(output)
     text = list(read_passages([options.text], language))
     corpora = {
         name: list(read_passages([path for n, path in options.corpus if n == name], language))

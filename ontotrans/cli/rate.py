@@ -30,12 +30,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     from ontotrans.page.rating_session import RatingSession
     from ontotrans.quality.rating.campaign import make_campaign
-    from ontotrans.quality.rating.ratings import MODEL, PERSON
+    from ontotrans.quality.rating.ratings import MODEL, PERSON, read_ratings
 
     if plain_name(options.output.name).suffix.lower() != ".tsv":
         raise OutputError(f"{options.output}: ratings are saved as TSV; name it FILE.tsv")
-    rater = name_or_login(options.rater)
-    campaign = make_campaign(_systems(options.systems), rater, options.sample, options.target)
+    earlier = read_ratings(options.output) if options.output.is_file() else []
+    systems, name = _systems(options.systems), name_or_login(options.rater)
+    campaign = make_campaign(systems, name, options.sample, options.target, earlier)
+    rater = campaign.rater
     labelled_by = MODEL if options.model_labelled else PERSON
     session = RatingSession(campaign, options.output, rater, labelled_by)
     what = f"{len(campaign.tasks)} translation(s), rated by {rater} into {options.output}."

@@ -7,6 +7,7 @@ from pathlib import Path
 from ontotrans.cli.reporting import print_json, print_summary
 from ontotrans.errors import OutputError
 from ontotrans.files.reading import STANDARD_STREAM
+from ontotrans.files.reports import check_replaces_no_data
 from ontotrans.files.writing import same_file, write_files
 
 NAME = "rating-report"
@@ -24,10 +25,11 @@ def run(options: argparse.Namespace) -> None:
     from ontotrans.quality.rating.report import figure, html_report
     from ontotrans.quality.rating.results import gather, results_of
 
-    results = results_of(gather(options.ratings))
+    results = results_of(*gather(options.ratings))
     if output := options.output:
         if any(same_file(output, path) for path in options.ratings):
             raise OutputError(f"{output}: this is one of the ratings files; choose another output")
+        check_replaces_no_data(output)
         write_files({output: html_report(results).encode()})
     if options.json:
         print_json(asdict(results), stdout_is_taken=output == STANDARD_STREAM)
@@ -43,4 +45,4 @@ def run(options: argparse.Namespace) -> None:
         width = max(len(row[0]) for row in rows)
         for name, *cells in rows:
             print(name.ljust(width), *(cell.rjust(7) for cell in cells))
-        print_summary((), [f"Wrote {output}"] if output else ())
+        print_summary(results.notices, [f"Wrote {output}"] if output else ())

@@ -16,6 +16,7 @@ from lexicon_builder.sources import OpenWiki, Source
 from ontotrans.errors import OntotransError, OutputError
 from ontotrans.files.compression import compress_for, plain_name
 from ontotrans.files.reading import input_name
+from ontotrans.files.reports import check_replaces_no_data
 from ontotrans.files.tables.quoting import tsv_for_spreadsheets
 from ontotrans.files.writing import check_writable, same_file, write_files
 from ontotrans.languages import language_for
@@ -110,6 +111,9 @@ class LexiconJob:
             if path in outputs[:number] or any(same_file(path, other) for other in others):
                 raise OutputError(f"{path}: is another of this command's files; choose a new name")
             check_writable(path)
+        for report, kind in ((self.report, "html"), (self.graph, "graphml")):
+            if report:
+                check_replaces_no_data(report, kind)
 
 
 def wording_for(tag: str) -> Wording:

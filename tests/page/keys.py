@@ -1,4 +1,4 @@
-"""What a reviewer does at the keyboard."""
+"""What a reviewer does with the keyboard and the mouse."""
 
 from playwright.sync_api import expect
 
@@ -28,3 +28,9 @@ def correct(page, text):
     press(page, "e")
     page.locator("textarea").fill(text)
     press(page, "Enter")
+
+
+def second_click(page):
+    """Completes a double click where the pointer is, after the first click has had its effect."""
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)

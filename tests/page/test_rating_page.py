@@ -6,9 +6,10 @@ from playwright.sync_api import expect
 from ontotrans.page.messages import Message
 from ontotrans.page.rating_session import RatingSession
 from ontotrans.quality.rating.campaign import make_campaign
+from ontotrans.quality.rating.ratings import read_ratings
 from ontotrans.review.store import ConflictError
-from tests.page.keys import press
-from tests.review.files import make, rows
+from tests.page.keys import press, saved, second_click
+from tests.review.files import edit, make, rows
 
 
 @pytest.fixture
@@ -100,3 +101,46 @@ def test_all_raters_get_one_sample_in_orders_of_their_own(tmp_path):
     assert len(first) == 20
     assert first != second
     assert sorted(first) == sorted(second)
+
+
+def test_a_double_click_rates_one_label_and_an_error_ticked_later_is_saved(
+    systems, ratings, serve, visit
+):
+    page = visit(serve(calls_for(systems, ratings)).url)
+    page.get_by_text("Start").click()
+    page.get_by_role("button", name="Acceptable").click()
+    expect(page.locator("#progress-text")).to_have_text("1 of 3 rated")
+    second_click(page)
+    page.get_by_text("Back").click()
+    page.get_by_text("compound").click()
+    saved(page)
+    assert {(row["rating"], row["errors"]) for row in rows(ratings)} == {("A", "compound")}
+
+
+def test_a_skipped_label_keeps_its_time_and_back_retraces_the_way(systems, ratings, serve, visit):
+    page = visit(serve(calls_for(systems, ratings)).url)
+    page.evaluate("() => { window.time = 0; performance.now = () => window.time; }")
+    press(page, "p")
+    shown = []
+    for _ in range(3):
+        shown.append(page.locator(".translation").text_content())
+        page.evaluate("window.time += 2000")
+        page.get_by_text("Skip").click()
+    expect(page.locator(".translation")).to_have_text(shown[0])
+    page.get_by_text("Back").click()
+    page.evaluate("window.time += 500")
+    press(page, "a")
+    saved(page)
+    found = {(row["translation_value"], row["seconds"]) for row in rows(ratings)}
+    assert found == {(shown[2], "2.500")}
+
+
+def test_a_name_in_another_case_resumes_and_new_translations_are_a_new_system(systems, ratings):
+    one = {"one": systems["second-system"]}
+    rate(calls_for(one, ratings, "Rater1"), "A")
+    [earlier] = read_ratings(ratings)
+    assert make_campaign(one, "rater1", None, None, [earlier]).rater == "Rater1"
+    edit(one["one"], earlier.item[2], "Neu")
+    campaign = make_campaign(one, "Rater2", None, None, [earlier])
+    assert {system for task in campaign.tasks for system in task.systems} == {"one (2)"}
+    assert campaign.notices[0].startswith("Rater2 is a new rater")

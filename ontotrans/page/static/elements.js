@@ -44,12 +44,19 @@ export function banner(name, text, ...buttons) {
 /** Send keys and clicks on key buttons to `act`, which says whether it knows the key. */
 export function listen(act) {
   document.addEventListener("keydown", (event) => {
-    const isTyping = event.target.matches("input, textarea");
+    const isTyping = event.target.matches("input:not([type=checkbox]), textarea");
     const isClick = event.target.matches("button") && ["Enter", " "].includes(event.key);
     if (isTyping || isClick || event.altKey || document.querySelector("dialog[open]")) return;
     const key = event.ctrlKey || event.metaKey ? `Ctrl+${event.key}` : event.key;
     if (act(key, event)) event.preventDefault();
   });
+  // By the second click of a double click, another label may lie under the pointer.
+  const dropRepeat = (event) => {
+    if (event.detail < 2 || event.target.closest("[data-repeats], input, textarea, label")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  document.addEventListener("click", dropRepeat, true);
   document.addEventListener("click", (event) => {
     const button = event.target.closest("[data-key]");
     // Otherwise the next Enter would press this button again.

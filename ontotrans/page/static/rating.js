@@ -12,11 +12,15 @@ const MEANINGS = {
 
 let tasks, classes, errors, languages;
 let position;
-let chosenErrors = new Set();
 let isPaused = true;
 let isSaving = false;
-let elapsed = 0;
-let since = null;
+let since = null; // when the clock was last read, while it runs
+const visited = []; // the way back
+// By position, until they are saved with a rating. Leaving a label loses neither.
+const times = new Map();
+const ticked = new Map();
+
+const chosenErrors = () => ticked.get(position) ?? tasks[position].errors;
 
 export async function start(state) {
   document.title = "ontotrans rate";
@@ -35,9 +39,9 @@ function press(key, event) {
   const isOpen = !isPaused && !isSaving && position < tasks.length;
   if (event.repeat) return false;
   if (key === " " || key === "p") pause(!isPaused);
-  else if (key === "u" || key === "ArrowLeft") isSaving || goTo(Math.max(0, position - 1));
-  else if (key === "ArrowRight") isSaving || goTo(Math.min(tasks.length - 1, position + 1));
-  else if (code && isOpen) rate(code);
+  else if (key === "u" || key === "ArrowLeft") isSaving || back();
+  else if (key === "s" || key === "ArrowRight") isSaving || goOn();
+  else if (code && isOpen) rate(code).then((isSaved) => isSaved && goOn());
   else if (errors[key - 1] && isOpen) toggle(errors[key - 1]);
   else return false;
   return true;
@@ -49,41 +53,66 @@ function nextUnrated(from) {
   return found >= 0 ? found : tasks.length;
 }
 
+function goOn() {
+  const next = nextUnrated(position + 1);
+  if (next !== position) visited.push(position);
+  goTo(next);
+}
+
+/** After a reload nothing is visited, and the way back is the order of the labels. */
+function back() {
+  goTo(visited.pop() ?? Math.max(0, position - 1));
+}
+
 function goTo(index) {
+  readClock();
   position = index;
-  chosenErrors = new Set(tasks[index]?.errors);
-  [elapsed, since] = [0, null];
-  pause(isPaused);
+  draw();
+}
+
+function readClock() {
+  const now = performance.now();
+  if (since !== null) times.set(position, (times.get(position) ?? 0) + now - since);
+  since = isPaused ? null : now;
 }
 
 function pause(wanted) {
-  if (since !== null) elapsed += performance.now() - since;
   isPaused = wanted;
-  since = isPaused ? null : performance.now();
+  readClock();
   draw();
 }
 
 function toggle(error) {
-  if (!chosenErrors.delete(error)) chosenErrors.add(error);
+  const chosen = chosenErrors();
+  ticked.set(position, errors.filter((each) => chosen.includes(each) !== (each === error)));
+  // A label that has its rating may get no further key that would save this.
+  if (tasks[position].rating) rate(tasks[position].rating);
+  else $("saved").textContent = "";
   draw();
 }
 
 async function rate(rating) {
   const task = tasks[position];
-  const milliseconds = Math.round(elapsed + performance.now() - since);
-  const given = { rating, errors: [...chosenErrors] };
+  readClock();
+  const milliseconds = Math.round(times.get(position) ?? 0);
+  const given = { rating, errors: chosenErrors() };
   isSaving = true;
   try {
     await saving(() => call("rate", { task: position, seen: task.rating, milliseconds, ...given }));
     Object.assign(task, given);
+    readClock();
+    times.delete(position);
+    ticked.delete(position);
     banner("server");
-    goTo(nextUnrated(position + 1));
+    return true;
   } catch (error) {
     banner("server", `Not saved. ${error.message}`);
     if (error.isConflict) {
       ({ tasks } = await call("tasks"));
-      goTo(position);
+      ticked.delete(position);
+      draw();
     }
+    return false;
   } finally {
     isSaving = false;
   }
@@ -93,14 +122,16 @@ function draw() {
   const done = tasks.filter((task) => task.rating).length;
   showProgress(done, tasks.length, "rated");
   const back = keyButton("Back", "u");
-  back.disabled = position === 0;
+  back.disabled = position === 0 && !visited.length;
   if (position === tasks.length) {
     $("rating").replaceChildren(el("p.label", "All are rated. Thank you."), el("p", back));
   } else if (isPaused) {
-    const go = keyButton(done || elapsed ? "Go on" : "Start", "p", "button.primary");
+    const go = keyButton(done || times.size ? "Go on" : "Start", "p", "button.primary");
     $("rating").replaceChildren(instructions(), el("p", go));
   } else {
-    $("rating").replaceChildren(question(tasks[position]), el("p", back, keyButton("Pause", "p")));
+    const skip = keyButton(tasks[position].rating ? "Next" : "Skip", "s");
+    const ways = el("p", back, skip, keyButton("Pause", "p"));
+    $("rating").replaceChildren(question(tasks[position]), ways);
   }
 }
 
@@ -112,7 +143,8 @@ function instructions() {
 
 function question(task) {
   const pressed = (button, ariaPressed, title = "") => Object.assign(button, { ariaPressed, title });
-  const errorButton = (error, i) => pressed(keyButton(error, `${i + 1}`), chosenErrors.has(error));
+  const errorButton = (error, i) =>
+    pressed(keyButton(error, `${i + 1}`), chosenErrors().includes(error));
   const classButton = ([code, name]) =>
     pressed(keyButton(name, code.toLowerCase()), task.rating === code, MEANINGS[code]);
   return el(

@@ -39,6 +39,11 @@ class Rating:
     other_cells: tuple[tuple[str, str], ...] = ()  # of columns that someone added to the file
 
 
+def rater_key(name: str) -> str:
+    """The same for "Rater1" and "rater 1"."""
+    return "".join(filter(str.isalnum, name.casefold())) or name
+
+
 def render_ratings(ratings: Sequence[Rating]) -> bytes:
     added = list(dict.fromkeys(name for r in ratings for name, _ in r.other_cells))
 

@@ -1,18 +1,28 @@
 """From ratings to the figures of the paper's Tables 9 and 10 and Figures 2 to 4."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import fmean, median
 from typing import TypeVar
 
 from ontotrans.errors import InputError
 from ontotrans.quality.rating.agreement import Agreement, agreement
-from ontotrans.quality.rating.ratings import CLASSES, ERRORS, MODEL, Item, Rating, read_ratings
+from ontotrans.quality.rating.ratings import (
+    CLASSES,
+    ERRORS,
+    MODEL,
+    Item,
+    Rating,
+    rater_key,
+    read_ratings,
+)
 
 # Section 4.7: a label's score is the sum of these over its raters.
 POINTS = {"A": 3, "C": 2, "N": 0}
+# If every rater rated less than this share of a system's labels, a notice says so.
+_LEAST_SHARED = 0.5
 
 _Key = TypeVar("_Key")
 
@@ -54,10 +64,11 @@ class Results:
     time_by_length: list[MeanTime]
     time_by_score: list[MeanTime]  # of the labels that every rater rated
     time_by_label: list[LabelTime]  # from the fastest to the slowest
+    notices: tuple[str, ...]
 
 
-def gather(paths: Iterable[Path]) -> list[Rating]:
-    """A rating that several files have counts once."""
+def gather(paths: Iterable[Path]) -> tuple[list[Rating], list[str]]:
+    """The ratings, and notices. A rating that several files have counts once."""
     found: dict[tuple[str, str, Item], Rating] = {}
     for path in paths:
         ratings = read_ratings(path)
@@ -68,10 +79,48 @@ def gather(paths: Iterable[Path]) -> list[Rating]:
             if old.rating != new.rating:
                 cause = f'{new.rater} rated "{new.item[3]}" both {old.rating} and {new.rating}'
                 raise InputError(path, f"{cause}; each rater needs a name of their own")
-    return list(found.values())
+    ratings, respelled = _with_one_name_each(list(found.values()))
+    ratings, replaced = _of_latest_translations(ratings)
+    return ratings, [*respelled, *replaced, *_thin_agreement(ratings)]
 
 
-def results_of(ratings: Sequence[Rating]) -> Results:
+def _with_one_name_each(ratings: list[Rating]) -> tuple[list[Rating], list[str]]:
+    """Of two ratings by one rater under two spellings, the later counts."""
+    names: dict[str, str] = {}
+    found = {}
+    for rating in ratings:
+        name = names.setdefault(rater_key(rating.rater), rating.rater)
+        found[name, rating.system, rating.item] = replace(rating, rater=name)
+    others = sorted({rating.rater for rating in ratings} - set(names.values()))
+    notices = [f"{x} and {names[rater_key(x)]} count as one rater" for x in others]
+    return list(found.values()), notices
+
+
+def _of_latest_translations(ratings: list[Rating]) -> tuple[list[Rating], list[str]]:
+    """A system has one translation for a label: the last that the files introduce."""
+    items = dict.fromkeys((r.system, r.item) for r in ratings)
+    latest = {(system, item[:3]): item for system, item in items}
+    old = Counter(r.system for r in ratings if r.item != latest[r.system, r.item[:3]])
+    notices = [
+        f"{count} rating(s) of {system} are left out: the label has a later translation there"
+        for system, count in old.items()
+    ]
+    return [r for r in ratings if r.item == latest[r.system, r.item[:3]]], notices
+
+
+def _thin_agreement(ratings: list[Rating]) -> Iterator[str]:
+    for system, its in _grouped(ratings, lambda r: r.system).items():
+        by_rater, by_item = Counter(r.rater for r in its), Counter(r.item for r in its)
+        complete = sum(count == len(by_rater) for count in by_item.values())
+        if complete < _LEAST_SHARED * len(by_item):
+            rater, count = by_rater.most_common()[-1]
+            yield (
+                f"S, pi and kappa of {system} rest on the {complete} of its {len(by_item)} labels "
+                f"that every rater rated; {rater} rated {count}"
+            )
+
+
+def results_of(ratings: Sequence[Rating], notices: Iterable[str] = ()) -> Results:
     # A translation that several systems share was rated, and timed, once.
     acts = list({(r.rater, r.item): r for r in ratings}.values())
     by_rater = _grouped(acts, lambda r: r.rater)
@@ -92,6 +141,7 @@ def results_of(ratings: Sequence[Rating]) -> Results:
         time_by_label=[
             LabelTime(x[2], x[3], times[x]) for x in sorted(times, key=times.__getitem__)
         ],
+        notices=tuple(notices),
     )
 
 

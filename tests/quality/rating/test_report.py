@@ -120,3 +120,45 @@ def test_names_and_labels_stay_text_in_the_report_and_in_the_ratings(write, tmp_
     written = render_ratings(ratings := read_ratings(path))
     assert written.decode().count(f'" {text}"') == 6
     assert read_ratings(write("again.tsv", written)) == ratings
+
+
+def report_on(write, capsys, lines):
+    assert main(["rating-report", str(write("r.tsv", HEADER + "\n".join(lines))), "--json"]) == 0
+    return json.loads(capsys.readouterr().out)
+
+
+def test_a_rater_in_two_spellings_is_one_and_a_thin_agreement_is_a_notice(write, capsys):
+    both = [f"{r}\ts\t{n}\tp\tx\ty\t{'AN'[n % 2]}\t1" for r in ("Rater1", "B") for n in range(9)]
+    results = report_on(write, capsys, [*both, "rater1\ts\t0\tp\tx\ty\tA\t1"])
+    assert results["systems"][0]["agreement"]["kappa"] == 1
+    assert results["notices"] == ["rater1 and Rater1 count as one rater"]
+    [notice] = report_on(write, capsys, [*both, "Ratre1\ts\t0\tp\tx\ty\tA\t1"])["notices"]
+    assert "the 1 of its 9 labels" in notice and "Ratre1 rated 1" in notice
+
+
+def test_only_a_systems_latest_translation_counts(write, capsys):
+    results = report_on(write, capsys, ["r\ts\ta\tp\tx\told\tN\t1", "r\ts\ta\tp\tx\tnew\tA\t1"])
+    assert results["systems"][0]["shares"]["A"] == 1
+    assert results["notices"][0].startswith("1 rating(s) of s are left out")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "rating-report second.tsv -o",
+        "perplexity second.tsv --corpus a=second.tsv -o",
+        "build-lexicon --category A --dump second.tsv -o l.tsv --report",
+        "build-lexicon --category A --dump second.tsv -o l.tsv --graph",
+    ],
+)
+def test_no_report_replaces_a_data_file(write, capsys, monkeypatch, command):
+    first = write("first.tsv", STORED.read_bytes())
+    monkeypatch.chdir(write("second.tsv", STORED.read_bytes()).parent)
+    assert main([*command.split(), "first.tsv"]) == 2
+    assert "first.tsv: it holds other data" in capsys.readouterr().err
+    assert first.read_bytes() == STORED.read_bytes()
+
+
+def test_a_report_replaces_an_earlier_one_of_any_name(tmp_path):
+    command = ["rating-report", str(STORED), "-o", str(tmp_path / "report.txt")]
+    assert [main(command), main(command)] == [0, 0]
