@@ -122,6 +122,7 @@ class Translator:
         labels_from_names: bool = False,
         column: str | None = None,
         contexts: Mapping[str, FilePath] | None = None,
+        refresh: bool = False,
     ) -> Summary:
         """Add target labels to an ontology, a taxonomy or a list of labels."""
         reading = Reading(
@@ -134,7 +135,7 @@ class Translator:
         job = OntologyJob(
             Path(path),
             reading,
-            Scope(retranslate, include_deprecated, labels_from_names, only_approved),
+            Scope(retranslate, include_deprecated, labels_from_names, only_approved, refresh),
             Destination(None if output is None else Path(output), in_place),
             None if review is None else Path(review),
             self._options,

@@ -26,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--in-place", action="store_true", help="change the input itself")
     add("--review", type=Path, metavar="FILE.tsv", help="read and update a Babelon review file")
     add("--only-approved", action="store_true", help="write only the review file's approved rows")
+    add("--refresh", action="store_true", help="translate our unreviewed candidates again")
     add("--retranslate", action="store_true", help="replace the target labels that are there")
 
     group = parser.add_argument_group("what to translate")
@@ -44,6 +45,7 @@ def run(options: argparse.Namespace) -> None:
             in_place=options.in_place,
             review=options.review,
             retranslate=options.retranslate,
+            refresh=options.refresh,
             only_approved=options.only_approved,
             definitions=options.definitions,
             properties=options.property,

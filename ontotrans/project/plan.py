@@ -25,6 +25,7 @@ class Scope:
     include_deprecated: bool = False
     labels_from_names: bool = False
     only_approved: bool = False
+    refresh: bool = False
 
 
 @dataclass(frozen=True, slots=True)

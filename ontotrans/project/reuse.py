@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from ontotrans.languages.tags import tag_matches
 from ontotrans.ontology.document import Label, Reading
-from ontotrans.project.plan import Plan
+from ontotrans.project.plan import Plan, Scope
 from ontotrans.translation.knowledge.memory import Pair
 from ontotrans.translation.pipeline import Pipeline
 from ontotrans.translation.rules import missing_terms
 from ontotrans.translation.types import Flag, Proposal
 
 
-def reused(plan: Plan, pipeline: Pipeline, retranslate: bool) -> dict[Label, Proposal]:
+def reused(plan: Plan, pipeline: Pipeline, scope: Scope) -> dict[Label, Proposal]:
     """A person's work always stands, and our own candidate unless there is reason for a new one."""
     found = {}
     details = plan.record.details
@@ -28,7 +28,8 @@ def reused(plan: Plan, pipeline: Pipeline, retranslate: bool) -> dict[Label, Pro
         # A duplicate's row is empty, though it was translated.
         is_duplicate = row.remarks.skipped == "duplicate" and its.proposed
         text = row.translation or (its.proposed[-1] if is_duplicate else "")
-        if text and not retranslate and not _lacks_new_term(label.text, text, flags, pipeline):
+        is_due = scope.retranslate or (scope.refresh and details.is_untouched(row))
+        if text and not is_due and not _lacks_new_term(label.text, text, flags, pipeline):
             found[label] = Proposal(text, "review", flags, its.alternatives)
     return found
 

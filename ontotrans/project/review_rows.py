@@ -7,6 +7,8 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from ontotrans.files.text import writable
+from ontotrans.languages import language_for
 from ontotrans.ontology.document import Label, Reading
 from ontotrans.ontology.properties import short_name
 from ontotrans.project.placement import Placement
@@ -14,7 +16,8 @@ from ontotrans.project.plan import Plan
 from ontotrans.review import babelon
 from ontotrans.review.babelon import Key, ReviewFile, ReviewRow
 from ontotrans.review.decisions import proposed
-from ontotrans.review.details import RowDetails
+from ontotrans.review.details import Details, RowDetails
+from ontotrans.review.influence import Lessons
 from ontotrans.review.remarks import EarlierSource, Remarks, disputed
 from ontotrans.translation.types import Proposal
 
@@ -32,6 +35,7 @@ class ReviewUpdate:
     file: ReviewFile
     details: Mapping[Key, RowDetails]
     counts: dict[str, int]
+    outdated: int  # candidates that were made before the approvals that bear on them
 
 
 def updated_review(plan: Plan, outcome: Outcome, reading: Reading) -> ReviewUpdate:
@@ -43,6 +47,8 @@ def updated_review(plan: Plan, outcome: Outcome, reading: Reading) -> ReviewUpda
         rows[index] = rows[index].changed(replace(rows[index].remarks, is_removed=True))
 
     reasons = {skip.label: skip.reason for skip in [*plan.skipped, *outcome.possible.dropped]}
+    standing = set(record.positions) - set(record.reworded.values())
+    lessons = Lessons((rows[index] for index in standing), language_for(reading.source_language))
     seen: set[tuple[str, str, str]] = set()
     for label in (label for slot in plan.slots for label in (*slot.sources, *slot.variants)):
         identity = label.subject, label.property, babelon.plain(label.text)
@@ -71,12 +77,31 @@ def updated_review(plan: Plan, outcome: Outcome, reading: Reading) -> ReviewUpda
         row = _translated(row, outcome.possible.placed.get(label), outcome.model)
         rows[position] = row = _annotated(row, reasons.get(label, ""), plan.disputed.get(label))
         path = plan.hierarchy.path_to(label.subject)
-        details[row.key] = _details(replace(old, path=path), row, label, outcome)
+        definition = writable(plan.hierarchy.context_of(label.subject).definition)
+        its = _details(replace(old, path=path, definition=definition), row, label, outcome)
+        if label in outcome.proposals and outcome.proposals[label].origin != "review":
+            its = replace(its, lessons=lessons.digest(row.key[2], path))
+        details[row.key] = its
 
     positions = [*record.positions, *range(len(record.file.rows), len(rows))]
     counts["open"] = sum(rows[position].is_open for position in positions)
     in_order = {row.key: details[row.key] for row in rows if row.key in details}
-    return ReviewUpdate(record.file.with_rows(rows), in_order, dict(counts))
+    file, new = record.file.with_rows(rows), Details(in_order | _kept(plan, reading))
+    outdated = sum(lessons.is_outdated(rows[position], new) for position in positions)
+    return ReviewUpdate(file, new.rows, dict(counts), outdated)
+
+
+def _kept(plan: Plan, reading: Reading) -> dict[Key, RowDetails]:
+    """The ontology's own translations, so that the page can translate as this run did."""
+    language = reading.target_language.lower()
+    earlier = plan.record.details.rows
+    found = {key: its for key, its in earlier.items() if its.kept and key[3] != language}
+    for pair in plan.pairs:
+        path = tuple(map(writable, pair.context.ancestors[1::-1]))
+        key = babelon.row_key(" > ".join(path), short_name(pair.kind), pair.source, language)
+        texts = (*found.get(key, RowDetails()).kept, writable(pair.target))
+        found[key] = RowDetails(path, kept=tuple(dict.fromkeys(texts)))
+    return found
 
 
 def _new_row(label: Label, reading: Reading) -> ReviewRow:

@@ -19,7 +19,7 @@ from ontotrans.project.plan import Plan, Scope, make_plan
 from ontotrans.project.results import Summary
 from ontotrans.project.reuse import approved_pairs, reused
 from ontotrans.project.review_rows import Outcome, updated_review
-from ontotrans.project.summarising import summarise
+from ontotrans.project.summarising import refresh_advice, summarise
 from ontotrans.project.taught_terms import with_taught_terms
 from ontotrans.review.babelon import ReviewFile, read_review_file
 from ontotrans.review.details import Details, check_details_writable, details_path, read_details
@@ -39,6 +39,8 @@ class OntologyJob:
     def run(self, pipeline: Pipeline) -> Summary:
         if self.scope.only_approved and not self.review:
             raise OntotransError("--only-approved needs --review FILE.tsv, which has the approvals")
+        if self.scope.refresh and not self.review:
+            raise OntotransError("--refresh needs --review FILE.tsv, which has the candidates")
         document = open_document(self.path, self.reading, self.destination)
         self._check_outputs(document.output)
         if kept := self._kept_review:
@@ -81,7 +83,7 @@ class OntologyJob:
         self, plan: Plan, pipeline: Pipeline, made: dict[Label, Proposal]
     ) -> dict[Label, Proposal]:
         proposals = {label: made[label] for label in plan.requests if label in made}
-        proposals |= reused(plan, pipeline, self.scope.retranslate)
+        proposals |= reused(plan, pipeline, self.scope)
         settled = plan.settled + [(plan.requests[x], p.text) for x, p in proposals.items()]
         pairs = [*approved_pairs(plan, self.reading), *plan.pairs]
         asked = {x: request for x, request in plan.requests.items() if x not in proposals}
@@ -96,11 +98,12 @@ class OntologyJob:
 
     def _write(self, document: Document, plan: Plan, outcome: Outcome) -> Summary:
         files = document.render(outcome.actual.changes)
-        beside, review, counts = {}, {}, {}
+        beside, review, counts, notices = {}, {}, {}, list(document.ontology.notices)
         if self.review:
             update = updated_review(plan, outcome, self.reading)
             review[self.review] = compress_for(self.review, update.file.render())
             counts = update.counts
+            notices += refresh_advice(update.outdated)
             if self._kept_review:
                 run = {self.reading.target_language: self.options.stored(self.review.parent)}
                 details = Details(update.details, {**plan.record.details.runs, **run})
@@ -109,7 +112,7 @@ class OntologyJob:
         # Each file tells which texts in the next are ours, so a kill between two loses nothing.
         write_files(beside | review | files)
         written = sorted(files | review, key=lambda path: path != document.output)
-        return summarise(plan, outcome, counts, written, document.ontology.notices)
+        return summarise(plan, outcome, counts, written, notices)
 
     def _check_outputs(self, output: Path) -> None:
         if any(same_file(output, term_file) for term_file in self.options.term_files):

@@ -9,6 +9,9 @@ from ontotrans.project.results import Summary
 from ontotrans.project.review_rows import Outcome
 from ontotrans.review.oddities import oddities
 
+# Fewer are corrected by hand in the time that a run takes.
+_FEWEST_TO_REFRESH = 5
+
 
 def summarise(
     plan: Plan,
@@ -38,6 +41,14 @@ def summarise(
         files=tuple(files),
         notices=(*notices, *_notices(plan, outcome)),
     )
+
+
+def refresh_advice(outdated: int) -> Iterator[str]:
+    if outdated >= _FEWEST_TO_REFRESH:
+        yield (
+            f"{outdated} candidates are older than approved labels that bear on them; "
+            "--refresh translates the unreviewed ones again"
+        )
 
 
 def _notices(plan: Plan, outcome: Outcome) -> Iterator[str]:

@@ -27,6 +27,10 @@ class RowDetails:
     proposed: tuple[str, ...] = ()  # our candidates, the latest last
     alternatives: tuple[str, ...] = ()
     written: tuple[str, ...] = ()  # what we have put into the ontology for this label
+    definition: str = ""  # the concept's
+    lessons: str = ""  # `Lessons.digest` at the time of the latest candidate
+    # The ontology's own translations of a label that has no row. They teach as approved rows do.
+    kept: tuple[str, ...] = ()
 
     def with_proposal(self, text: str, alternatives: tuple[str, ...]) -> "RowDetails":
         return replace(
@@ -58,6 +62,13 @@ class Details:
         proposed = self.of(row).proposed
         is_edited = row.translation and proposed and row.translation not in proposed
         return not row.is_persons_work and not is_edited
+
+    def is_untouched(self, row: ReviewRow) -> bool:
+        """Whether the row is a candidate of ours to which nobody has done anything."""
+        remarks = row.remarks
+        is_disputed = remarks.flags != remarks.own_flags
+        is_by_us = row["translator"].startswith("ontotrans (")
+        return is_by_us and row.is_open and self.is_ours(row) and not (remarks.note or is_disputed)
 
     def render(self) -> bytes:
         """One line for each row, for the sake of those who keep this file in git too."""
@@ -135,6 +146,16 @@ def _entry(record: Mapping[str, Any]) -> tuple[Key, RowDetails]:
         "".join(found).encode()  # raises unless all of it is text that can be written
         return tuple(found)
 
+    def text(name: str) -> str:
+        found: str = record.get(name, "")
+        found.encode()  # likewise
+        return found
+
     subject, predicate, source, language = texts("key")
-    details = RowDetails(texts("path"), texts("proposed"), texts("alternatives"), texts("written"))
+    details = RowDetails(
+        *map(texts, ("path", "proposed", "alternatives", "written")),
+        definition=text("definition"),
+        lessons=text("lessons"),
+        kept=texts("kept"),
+    )
     return (subject, predicate, source, language), details

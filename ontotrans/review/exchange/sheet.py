@@ -21,7 +21,7 @@ from ontotrans.review import babelon
 from ontotrans.review.exchange.units import Unit
 from ontotrans.review.language_pair import LanguagePair
 
-_WIDTHS = (48, 52, 17, 28, 44, 44, 44, 40, 18, 26)
+_WIDTHS = (48, 52, 17, 28, 44, 44, 44, 40, 18, 26, 13, 60)
 _TEXT_FORMAT = "@"
 # What people type into the status column when they do not use its list.
 _STATUS_WORDS = {"APPROVED": babelon.OFFICIAL, "": babelon.CANDIDATE}
@@ -58,10 +58,13 @@ def write_sheet(units: Sequence[Unit], pair: LanguagePair) -> bytes:
         sheet.append(cells)
 
     editable = f"Source ({pair.source})", f"Translation ({pair.target})", "Status", "Comment"
-    add([*editable, "Place", "Doubts", "Other candidates", "Concept", "Property", "ID"], True)
+    about = "Place", "Doubts", "Other candidates", "Concept", "Property", "ID"
+    # New columns go last, since scripts may address the others by their letters.
+    add([*editable, *about, "Confidence", "Definition"], True)
     for u in units:
-        context = u.place, u.doubts, "\n".join(u.alternatives), u.subject, u.predicate
-        add([u.source, u.translation, u.status, u.note, *context, u.id])
+        context = u.place, u.doubts, "\n".join(u.alternatives), u.subject, u.predicate, u.id
+        confidence = "" if u.confidence is None else f"{u.confidence:.0%}"
+        add([u.source, u.translation, u.status, u.note, *context, confidence, u.definition])
     data = io.BytesIO()
     workbook.save(data)
     return data.getvalue()

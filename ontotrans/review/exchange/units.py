@@ -29,6 +29,8 @@ class Unit:
     alternatives: tuple[str, ...] = ()
     line: int = 0  # in a returned file
     problem: str = ""  # why a returned translation cannot be used
+    definition: str = ""
+    confidence: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +86,8 @@ def unit_for(row_id: str, row: ReviewRow, details: RowDetails) -> Unit:
         place=writable(" > ".join(details.path)),
         doubts=writable("; ".join(doubts)),
         alternatives=tuple(map(writable, alternatives)),
+        definition=writable(details.definition),
+        confidence=None if row.is_approved else row.confidence,
     )
 
 
