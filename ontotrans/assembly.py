@@ -1,14 +1,16 @@
 """Put together the pipeline that a run's options ask for."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ontotrans.engines.engine import Engine
 from ontotrans.engines.neural.engine import NeuralEngine
 from ontotrans.engines.phrase.engine import PhraseEngine
 from ontotrans.engines.phrase.starter import Starter
-from ontotrans.errors import OntotransError
+from ontotrans.errors import ModelError, OntotransError
 from ontotrans.languages import language_for
-from ontotrans.options import ENGINES, RunOptions
+from ontotrans.options import ENGINES, QUALITIES, RunOptions
 from ontotrans.pack import pack_for
 from ontotrans.progress import Progress, ignore_progress
 from ontotrans.terms.built_in import built_in_lexicon, built_in_pairs
@@ -18,12 +20,14 @@ from ontotrans.translation.choosing.weights import read_weights
 from ontotrans.translation.knowledge.knowledge import WHOLE_FILE, Knowledge
 from ontotrans.translation.knowledge.memory import Pair
 from ontotrans.translation.knowledge.senses import Senses
+from ontotrans.translation.knowledge.styles import read_styles
 from ontotrans.translation.pipeline import Pipeline
 from ontotrans.translation.sources import SOURCES
 
 # Alone, the phrase engine needs enough for one to break no rule, and for siblings to differ. Beside
 # other sources fewer do, and each costs time to judge.
 _PHRASE_CANDIDATES = {"phrase": 10, "hybrid": 5, "neural": 0}
+_BEAM_OF_THE_LARGE_MODEL = 3
 
 
 def assemble(
@@ -47,7 +51,7 @@ def assemble(
     pack, engine = pack_for(source, target, options.finance), options.engine
     is_hybrid = engine == "hybrid"
 
-    def neural(name: str | None) -> Engine:
+    def neural(name: str | None) -> NeuralEngine:
         return NeuralEngine(
             *(source, target, name, device, cache, progress),
             finance=options.finance,
@@ -57,10 +61,17 @@ def assemble(
     def phrase(origin: Path | Starter) -> PhraseEngine:
         return PhraseEngine(source, target, origin, _PHRASE_CANDIDATES[engine])
 
+    has_own_model = bool(model or options.model)
     model = None if engine == "phrase" else model or neural(options.model)
     pairs = () if engine == "neural" else built_in_pairs(pack)
     # Beside a neural model the lexicon is only markup: what was mined must not pass for fluent.
     mined = () if model else tuple(lexicon.pairs())
+    styles = read_styles(pack.styles) if pack.styles else ()
+    style = next((its for its in styles if its.name == options.style), None)
+    if options.style and not style:
+        known = " or ".join(its.name for its in styles)
+        advice = f"choose {known}" if known else "styles come with the built-in terms"
+        raise OntotransError(f"there is no style '{options.style}' in this run; {advice}")
     knowledge = Knowledge(
         source=language_for(source),
         target=language_for(target),
@@ -69,25 +80,54 @@ def assemble(
         built_in_terms=built_in_lexicon(pack) if model else None,
         built_in_pairs=pairs,
         senses=Senses(pack.senses, language_for(source)) if pack.senses else None,
+        styles=styles if is_hybrid else (),
+        style=style,
         model=model,
         learner=phrase(Starter(pairs, mined, (), cache, progress)),
         own_phrase_model=phrase(options.phrase_model) if options.phrase_model else None,
         uses=WHOLE_FILE if is_hybrid else frozenset(),
     )
-    adapter = None
+    models = None
     if is_hybrid and model:
         name, pair = options.model or pack.model, (source, target)
-        adapter = Adaptation(options.adapt, name, model, neural, pair, device, progress)
+        adaptation = Adaptation(options.adapt, name, model, neural, pair, device, progress)
+        # The large model knows nothing of what the user's own has learned.
+        large = None if has_own_model or options.quality == "fast" else pack.models.get("best")
+        models = _Models(adaptation, neural(large) if large else None, options.quality == "best")
     pipeline = Pipeline(
         knowledge=knowledge,
         sources=SOURCES if is_hybrid else {engine: SOURCES[engine]},
         weights=read_weights(pack.weights) if is_hybrid else None,
         memory=tuple(Pair(entry.source, text) for entry in entries for text in entry.targets),
-        adapter=adapter,
+        models=models,
         use_cache=cache,
         progress=progress,
     )
     return pipeline, notices
+
+
+@dataclass
+class _Models:
+    adaptation: Adaptation
+    large: NeuralEngine | None
+    needs_large: bool
+    _fallback: tuple[str, ...] = ()
+
+    @property
+    def notices(self) -> Sequence[str]:
+        return (*self.adaptation.notices, *self._fallback)
+
+    def fitted(self, knowledge: Knowledge, to_translate: int) -> Knowledge:
+        if adapted := self.adaptation.adapted(knowledge, to_translate):
+            return replace(knowledge, model=adapted, is_adapted=True)
+        try:
+            large = self.large and self.large.ready().narrowed(_BEAM_OF_THE_LARGE_MODEL)
+        except ModelError as error:
+            if self.needs_large:
+                raise
+            self.large = large = None
+            self._fallback = (f"translated with --quality fast, because {error}",)
+        return replace(knowledge, large_model=large)
 
 
 def _check(options: RunOptions) -> None:
@@ -104,5 +144,9 @@ def _check(options: RunOptions) -> None:
         raise OntotransError("--model is for the neural engine; a phrase model is --phrase-model")
     if engine == "neural" and options.phrase_model is not None:
         raise OntotransError("--phrase-model needs --engine phrase or hybrid")
+    if options.quality not in (*QUALITIES, None):
+        raise OntotransError(f"there is no quality '{options.quality}'; choose fast or best")
+    if options.quality == "best" and (engine != "hybrid" or options.model or not options.finance):
+        raise OntotransError("--quality best needs --engine hybrid and the built-in models")
     if engine != "hybrid" and options.adapt:
         raise OntotransError("--adapt needs --engine hybrid")

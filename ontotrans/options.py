@@ -11,6 +11,8 @@ from ontotrans.errors import OntotransError
 
 ENGINES = ("hybrid", "neural", "phrase")
 WAYS_FOR_TERMS = ("annotated", "constrained")
+QUALITIES = ("fast", "best")
+STYLES = ("hgb", "ifrs")
 
 _TERM_FILES = ("glossary", "lexicon", "memory")
 # Without what no file system takes, or a terminal would obey.
@@ -30,6 +32,8 @@ class RunOptions:
     terms: str = "annotated"
     finance: bool = True
     adapt: bool = False
+    quality: str | None = None  # by default the best that can be had
+    style: str | None = None  # by default that of the file
 
     @property
     def term_files(self) -> tuple[Path, ...]:
@@ -76,6 +80,8 @@ def _check(option: str, value: object) -> None:
         expected, fits = "a list of files", isinstance(value, list) and all(map(_is_name, value))
     elif option in ("model", "phrase_model"):
         expected, fits = "a name or null", value is None or _is_name(value)
+    elif choices := {"quality": QUALITIES, "style": STYLES}.get(option):
+        expected, fits = " or ".join([*choices, "null"]), value in (*choices, None)
     elif choices := {"engine": ENGINES, "terms": WAYS_FOR_TERMS}.get(option):
         expected, fits = " or ".join(choices), value in choices
     else:

@@ -26,12 +26,13 @@ class Pack:
     general_model: str  # on the model hub
     weights: Path  # of the chooser and the confidence
     domain: str = ""
-    # For each quality, a folder of the pack with an adapter. Its name is the model's name.
+    # For "fast" and "best", a folder of the pack with an adapter. Its name is the model's name.
     models: Mapping[str, str] = field(default_factory=dict, hash=False)
     terms: tuple[Path, ...] = ()  # hints for the neural model
     pairs: tuple[Path, ...] = ()  # whole labels, from which the phrase engine learns too
     country_names: bool = False  # whether CLDR's countries and currencies join the terms
     senses: Path | None = None
+    styles: Path | None = None
 
     @property
     def model(self) -> str:
@@ -65,7 +66,7 @@ def _manifest(folder: Path) -> dict[str, Any]:
         raise InputError(path, f'a pack has no "{min(unknown)}"')
     for key in settings.keys() & {"terms", "pairs"}:
         settings[key] = tuple(file for name in settings[key] for file in _files(path, name))
-    for key in settings.keys() & {"senses", "weights"}:
+    for key in settings.keys() & {"senses", "styles", "weights"}:
         settings[key] = _files(path, settings[key])[0]
     return settings
 

@@ -45,6 +45,8 @@ class Translator:
         terms: str = "annotated",
         finance: bool = True,
         adapt: bool = False,
+        quality: str | None = None,
+        style: str | None = None,
         device: str = "auto",
         cache: bool = True,
         progress: Progress | None = None,
@@ -62,6 +64,8 @@ class Translator:
             terms,
             finance,
             adapt,
+            quality,
+            style,
         )
         self._pipeline, self._notices = assemble(
             *self._pair, self._options, device, cache, progress or ignore_progress, own_engine

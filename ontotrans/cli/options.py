@@ -5,7 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ontotrans.options import ENGINES, WAYS_FOR_TERMS, RunOptions
+from ontotrans.options import ENGINES, QUALITIES, STYLES, WAYS_FOR_TERMS, RunOptions
 from ontotrans.progress import Progress
 
 if TYPE_CHECKING:
@@ -55,6 +55,10 @@ def add_translation_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--adapt", action="store_true", help="first train the model on the approved labels"
     )
+    group.add_argument(
+        "--quality", choices=QUALITIES, help="best also asks a larger model; default: best"
+    )
+    group.add_argument("--style", choices=STYLES, help="the wording; default: that of the file")
     add_model_options(group)
     group.add_argument(
         "--terms",
@@ -83,6 +87,8 @@ def run_options_from(options: argparse.Namespace) -> RunOptions:
         terms=options.terms,
         finance=not options.no_finance,
         adapt=options.adapt,
+        quality=options.quality,
+        style=options.style,
     )
 
 

@@ -28,6 +28,7 @@ class Markup:
 class MarkedText:
     text: str
     markup: tuple[Markup, ...] = ()
+    example: tuple[str, str] | None = None  # a similar text with its translation
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +66,9 @@ class Engine:
 
     def takes_hints(self) -> bool:
         """Whether it was trained to drop inclusive markup that does not fit."""
+        return False
+
+    def takes_examples(self) -> bool:
         return False
 
     def inflects_terms(self) -> bool:

@@ -64,6 +64,7 @@ def explain_in_file(
             raise InputError(path, f'"{wanted}" has a translation already; see --retranslate')
         raise InputError(path, f'no label or concept that is translated is "{wanted}"')
     pairs = [*approved_pairs(plan, reading), *plan.pairs]
+    pipeline = pipeline.styled(plan.requests.values(), pairs, plan.settled)
     needed = _bearing_on(places, plan.requests.values(), pipeline.knowledge.source)
     return _explained(pipeline, places, needed, pairs, plan.settled)
 

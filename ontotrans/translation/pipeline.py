@@ -6,7 +6,6 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from ontotrans.engines.engine import Engine
 from ontotrans.progress import Progress, ignore_progress
 from ontotrans.terms.matching import TermIndex
 from ontotrans.translation.choosing.chooser import Chooser, checked
@@ -17,6 +16,7 @@ from ontotrans.translation.knowledge.heads import Heads
 from ontotrans.translation.knowledge.knowledge import Knowledge
 from ontotrans.translation.knowledge.memory import Memory, Pair
 from ontotrans.translation.knowledge.nesting import Nesting
+from ontotrans.translation.knowledge.styles import style_of
 from ontotrans.translation.parts import Parts
 from ontotrans.translation.sources import Source
 from ontotrans.translation.types import Candidate, Proposal, Request, Task
@@ -25,12 +25,13 @@ from ontotrans.translation.types import Candidate, Proposal, Request, Task
 _CHUNK = 256
 
 
-class Adapter(Protocol):
+class Models(Protocol):
+    """Settles which neural models a run uses. That may take a download, or training."""
+
     @property
     def notices(self) -> Sequence[str]: ...
 
-    def adapted(self, knowledge: Knowledge, to_translate: int) -> Engine | None:
-        """A neural model that has learned the approved labels, if one is wanted."""
+    def fitted(self, knowledge: Knowledge, to_translate: int) -> Knowledge: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,21 +41,35 @@ class Pipeline:
     # Without weights the source's own order stands, and there is no confidence.
     weights: Weights | None = None
     memory: tuple[Pair, ...] = ()
-    adapter: Adapter | None = None
+    models: Models | None = None
     use_cache: bool = True
     keeps_choices: bool = False  # for `explain`, and for fitting the weights
     progress: Progress = ignore_progress
 
     @property
     def name(self) -> str:
-        return ("hybrid with " if self.weights else "") + self.knowledge.engine.name
+        return ("hybrid 2 with " if self.weights else "") + self.knowledge.engine.name
 
     @property
     def notices(self) -> Sequence[str]:
-        return (*self.knowledge.engine.notices, *(self.adapter.notices if self.adapter else ()))
+        return (*self.knowledge.engine.notices, *(self.models.notices if self.models else ()))
 
     def with_glossary(self, glossary: TermIndex) -> "Pipeline":
         return replace(self, knowledge=replace(self.knowledge, glossary=glossary))
+
+    def styled(
+        self,
+        requests: Iterable[Request],
+        approved: Sequence[Pair],
+        settled: Sequence[tuple[Request, str]],
+    ) -> "Pipeline":
+        """The pipeline with the style of this file, unless it has one already."""
+        if self.knowledge.style or not self.knowledge.styles:
+            return self
+        sources = [its.text for its in (*requests, *(request for request, _ in settled))]
+        targets = [pair.target for pair in (*approved, *self.memory)] + [t for _, t in settled]
+        style = style_of(self.knowledge.styles, sources, targets)
+        return replace(self, knowledge=replace(self.knowledge, style=style))
 
     def translate(
         self,
@@ -66,16 +81,18 @@ class Pipeline:
         if not requests:
             return []
         # 1. Learn from the approved labels.
-        heads = Heads([*approved, *self.memory], self.knowledge)
-        knowledge = self.knowledge.taught(heads.bare_pairs)
-        if self.adapter and (model := self.adapter.adapted(knowledge, len(requests))):
-            knowledge = replace(knowledge, model=model, is_adapted=True)
-        chooser = Chooser(knowledge, self.weights)
+        approved, settled = list(approved), list(settled)
+        knowledge = self.styled(requests, approved, settled).knowledge
+        heads = Heads([*approved, *self.memory], knowledge)
+        knowledge = knowledge.taught(heads.bare_pairs)
 
         # 2. Cut the labels up. What the memory, the glossary or a copy cannot settle is a task.
         parts = Parts(requests, knowledge, Memory(heads.bare_pairs, knowledge.source))
 
         # 3. Ask the sources, check their candidates, and choose.
+        if self.models and parts.tasks:
+            knowledge = self.models.fitted(knowledge, len(requests))
+        chooser = Chooser(knowledge, self.weights)
         chosen = self._solved(parts.tasks, knowledge, chooser)
 
         # 4. Put each label together, and fit it to the labels around it.
@@ -133,7 +150,7 @@ class Pipeline:
         def ask(name: str, tasks: list[Task], candidates: list[list[Candidate]]) -> None:
             for index, found in enumerate(self.sources[name](tasks, knowledge, go_on)):
                 task = tasks[index]
-                if usable := checked(task, name, found):
+                if usable := checked(task, name, found, knowledge):
                     candidates[index] += usable
                     tasks[index] = replace(task, drafts={**task.drafts, name: usable[0]})
 

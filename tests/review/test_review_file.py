@@ -38,7 +38,7 @@ def test_translated_and_skipped_labels_get_babelon_rows(run, review):
         "translation_language": "de",
         "translation_value": "Kasse",
         "translation_status": "CANDIDATE",
-        "translator": "ontotrans (hybrid with scripted)",
+        "translator": "ontotrans (hybrid 2 with scripted)",
         "translator_expertise": "ALGORITHM",
     }
     assert old["translation_status"] == "NOT_TRANSLATED"

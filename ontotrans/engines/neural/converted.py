@@ -27,6 +27,7 @@ class ModelInfo:
     window: int  # in tokens
     pairs: list[list[str]]  # empty if the model does not say
     annotation: str | None = None  # how it was trained to take terms, if it was
+    takes_examples: bool = False  # a similar text with its translation
 
 
 @dataclass(frozen=True)

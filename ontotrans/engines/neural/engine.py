@@ -8,7 +8,16 @@ from typing import TYPE_CHECKING, TypeVar
 
 from ontotrans.engines.engine import Engine, MarkedText, Output
 from ontotrans.engines.neural import subwords
-from ontotrans.engines.neural.annotation import TAGS, Method, Term, factored, tagged
+from ontotrans.engines.neural.annotation import (
+    LIKE,
+    MEANS,
+    TAGS,
+    Method,
+    Term,
+    factored,
+    tagged,
+    with_example,
+)
 from ontotrans.engines.neural.converted import ConvertedModel, converted_model
 from ontotrans.engines.neural.device import choose_device
 from ontotrans.engines.neural.pairs import check_pair, short_name
@@ -37,7 +46,7 @@ _Result = TypeVar("_Result")
 class _Input:
     tokens: tuple[str, ...]
     phrases: tuple[str, ...]  # that a constrained search must write
-    size: int  # in tokens, with the phrases
+    size: int  # in tokens, of what is to be translated or written
     target: tuple[str, ...] = ()  # a translation to score
 
     @property
@@ -76,8 +85,16 @@ class NeuralEngine(Engine):
     def name(self) -> str:
         return short_name(self._model_name)
 
+    def ready(self) -> "NeuralEngine":
+        """The engine, once its model is fetched and converted."""
+        self._subwords  # noqa: B018
+        return self
+
     def takes_hints(self) -> bool:
         return self._model.info.annotation is not None
+
+    def takes_examples(self) -> bool:
+        return self._model.info.takes_examples
 
     def takes_terms(self) -> bool:
         return self._is_constrained or self.takes_hints()
@@ -91,7 +108,7 @@ class NeuralEngine(Engine):
         return [[Output(*pair) for pair in pairs] for pairs in found]
 
     def shown(self, text: MarkedText) -> str:
-        tags = {tag: f" {tag.strip('<>')}" for tag in TAGS.values()}
+        tags = {tag: f" {tag.strip('<>')}" for tag in (*TAGS.values(), LIKE, MEANS)}
         joined = "".join(tags.get(token, token) for token in self._input(text).tokens)
         return " ".join(joined.replace(subwords.WORD_START, " ").split())
 
@@ -222,9 +239,12 @@ class NeuralEngine(Engine):
         split = self._subwords.split
         tokens = tagged(factored(text.text, terms if self.takes_hints() else (), method, split))
         window = self._model.info.window - len(self._subwords.prompt) - 1
+        size = len(tokens) + sum(len(split(phrase)) for phrase in phrases)
+        if text.example and len(longer := with_example(tokens, text.example, split)) <= window:
+            tokens = longer
         if len(tokens) > window:  # the end of the text matters more than its terms
             tokens = split(text.text)
-        return _Input(tuple(tokens), phrases, len(tokens) + sum(len(split(p)) for p in phrases))
+        return _Input(tuple(tokens), phrases, size)
 
     def _batches(self, sources: list[_Input]) -> Iterator[list[_Input]]:
         """The longest first, so that no core is left alone with a slow batch at the end."""

@@ -32,7 +32,8 @@ def describe(name: str, folder: Path) -> ModelInfo:
             case {"format_version": 1, "annotation": method, "pair": [str(), str()] as pair} if (
                 method in (*METHODS, None)
             ):
-                return ModelInfo(name, family, int(window), [list(pair)], method)
+                takes_examples = ours.get("examples") is True
+                return ModelInfo(name, family, int(window), [list(pair)], method, takes_examples)
         raise ModelError(
             f'{name}: "{CONFIG_KEY}" in its config.json is damaged, or is of a newer ontotrans'
         )

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from ontotrans.engines.engine import Engine
 from ontotrans.progress import ignore_progress
 from ontotrans.translation import rules
 from ontotrans.translation.choosing.confidence import confidence, reasons, signs
@@ -25,10 +26,14 @@ _REASONS = {
 }
 
 
-def checked(task: Task, source: str, found: Sequence[Candidate]) -> list[Candidate]:
-    """A source's usable candidates, each with its faults, and with its endings mended."""
+def checked(
+    task: Task, source: str, found: Sequence[Candidate], knowledge: Knowledge
+) -> list[Candidate]:
+    """A source's usable candidates, in the file's style, with endings mended and faults found."""
     usable = [candidate for candidate in found if any(map(str.isalnum, candidate.text))]
     for candidate in usable:
+        if (text := knowledge.restyled(task, candidate.text)) != candidate.text:
+            candidate.text, candidate.faults = text, None
         if candidate.faults is None:
             candidate.faults = rules.faults(task, candidate.text)
         mended = candidate.text if task.markup else task.target.with_endings_mended(candidate.text)
@@ -45,7 +50,7 @@ class Chooser:
     weights: Weights | None  # without them, the candidates keep their order
 
     def chosen(self, tasks: list[Task], candidates: list[list[Candidate]]) -> list[Proposal]:
-        choices = [(task, _merged(its)) for task, its in zip(tasks, candidates, strict=True)]
+        choices = [(task, _merged(task, its)) for task, its in zip(tasks, candidates, strict=True)]
         if self.weights:
             self._rank([choice for choice in choices if choice[1]], self.weights)
         return [self._proposal(*choice) for choice in choices]
@@ -67,7 +72,11 @@ class Chooser:
                 candidate.features = describer.features(candidate)
                 candidate.merit = weighed(candidate.features, its_weights)
                 candidate.defects = _defects(task, candidate)
-        self._score_finalists(choices)
+        # The larger of the models that have translated a task judges all its candidates.
+        for model, is_large in ((knowledge.model, False), (knowledge.large_model, True)):
+            if model:
+                judged = [choice for choice in choices if ("large" in choice[0].drafts) == is_large]
+                self._score_finalists(judged, model)
         for (_, candidates), its_weights in zip(choices, given, strict=True):
             for candidate in candidates:
                 if candidate.neural_score is not None:
@@ -76,16 +85,13 @@ class Chooser:
                     candidate.merit += score * its_weights["neural score"]
             candidates.sort(key=lambda its: (its.neural_score is None, _order(its)))
 
-    def _score_finalists(self, choices: list[tuple[Task, list[Candidate]]]) -> None:
-        if not (model := self.knowledge.model):
-            return
+    def _score_finalists(self, choices: list[tuple[Task, list[Candidate]]], model: Engine) -> None:
         waiting: list[Candidate] = []
         pairs = []
         for task, candidates in choices:
             best = sorted(candidates, key=_order)[:_FINALISTS]
-            if rivals := [
-                c for c in best if c.defects == best[0].defects and c.neural_score is None
-            ]:
+            rivals = [c for c in best if c.defects == best[0].defects and c.neural_score is None]
+            if rivals:
                 marked, attempt = first_input(task, model)
                 pairs += [(marked, attempt.masked(candidate.text)) for candidate in rivals]
                 waiting += rivals
@@ -121,11 +127,15 @@ def kind_of(proposal: Proposal) -> str:
     return "disputed memory" if proposal.origin == "memory" and proposal.flags else proposal.origin
 
 
-def _merged(candidates: Sequence[Candidate]) -> list[Candidate]:
+def _merged(task: Task, candidates: Sequence[Candidate]) -> list[Candidate]:
     """One candidate for each text, case aside, with all the sources that gave it."""
     by_text: dict[str, Candidate] = {}
     for candidate in candidates:
+        if "large" in task.drafts and "large" not in candidate.sources:
+            candidate.neural_score = None  # the small model's is on another scale
         first = by_text.setdefault(candidate.text.lower(), candidate)
+        if first.neural_score is None:
+            first.neural_score = candidate.neural_score
         # Only the phrase engine looks up which words have a capital.
         if "phrase" in candidate.sources and "phrase" not in first.sources:
             first.text = first.text[0] + candidate.text[1:]
@@ -148,7 +158,7 @@ def _defects(task: Task, candidate: Candidate) -> tuple[int, ...]:
 
 def _is_worth_offering(task: Task, candidate: Candidate) -> bool:
     """Beside a neural model, what it neither wrote nor scored is too often no grammar at all."""
-    is_fluent = "neural" in candidate.sources or candidate.neural_score is not None
+    is_fluent = {"neural", "large"} & set(candidate.sources) or candidate.neural_score is not None
     if "neural" in task.drafts and not is_fluent:
         return False
     return not candidate.faults and rules.copied_share(task, candidate.text) < 1

@@ -41,7 +41,7 @@ class Describer:
         firsts = [draft.text for draft in task.drafts.values()]
         self._usual_length = sum(map(len, firsts)) / len(firsts)
         self._others = [grams(o.text) for o in rivals]
-        fluent = (o.text for o in rivals if "neural" in o.sources)
+        fluent = (o.text for o in rivals if {"neural", "large"} & set(o.sources))
         self._inflections: dict[_Bigram, set[_Bigram]] = defaultdict(set)
         for stems, words in (pair for text in fluent for pair in self._bigrams(text)):
             self._inflections[stems].add(words)

@@ -17,12 +17,20 @@ class SavedChoices:
         self, knowledge: Knowledge, sources: Sequence[str], weights: Weights | None, is_on: bool
     ) -> None:
         self._has_approved = bool(knowledge.approved)
-        engines = filter(None, [knowledge.model, knowledge.learner, knowledge.own_phrase_model])
+        models = knowledge.model, knowledge.large_model
+        engines = filter(None, [*models, knowledge.learner, knowledge.own_phrase_model])
         fingerprints = [engine.fingerprint for engine in engines] if is_on else [None]
         self._cache = ResultCache(
             [type(language).__name__ for language in (knowledge.source, knowledge.target)],
             [(pair.source, pair.target, pair.context.parents) for pair in knowledge.approved],
-            (fingerprints, sources, sorted(knowledge.uses), weights, _code_digest()),
+            (
+                fingerprints,
+                sources,
+                sorted(knowledge.uses),
+                knowledge.style,
+                weights,
+                _code_digest(),
+            ),
             is_on=None not in fingerprints,
         )
 

@@ -15,6 +15,7 @@ from ontotrans.terms.spans import overlaps
 from ontotrans.translation.knowledge.memory import Pair, as_lessons
 from ontotrans.translation.knowledge.near_matches import NearMatches
 from ontotrans.translation.knowledge.senses import Senses
+from ontotrans.translation.knowledge.styles import Style
 from ontotrans.translation.knowledge.usage import Usage
 from ontotrans.translation.segments import wording
 from ontotrans.translation.tasks import TaskMaker, cuts
@@ -39,7 +40,10 @@ class Knowledge:
     built_in_terms: TermIndex | None = None
     built_in_pairs: tuple[tuple[str, str], ...] = ()
     senses: Senses | None = None
+    styles: tuple[Style, ...] = ()  # to choose from
+    style: Style | None = None
     model: Engine | None = None  # the neural one
+    large_model: Engine | None = None  # for the labels in doubt
     is_adapted: bool = False  # whether the model has been trained on the approved labels
     learner: PhraseEngine  # built from the built-in pairs and the approved labels
     own_phrase_model: PhraseEngine | None = None  # gives the candidates in the learner's place
@@ -78,6 +82,14 @@ class Knowledge:
         learner = self.learner.taught([(pair.source, pair.target) for pair in approved])
         return replace(self, approved=approved, learner=learner)
 
+    def restyled(self, task: Task, text: str) -> str:
+        """In the file's style, unless the user's own terms ask for another."""
+        if not self.style:
+            return text
+        own = (target for term in (*task.terms, *task.mined) for target in term.targets)
+        marked = (target for markup in task.markup for target in markup.translations)
+        return self.style.restyled(text, kept=" ".join([task.text, *own, *marked]))
+
     def placed(self, task: Task, request: Request) -> Task:
         """The task with what its label's place in the ontology means for it."""
         context, uses = request.context, self.uses
@@ -107,6 +119,9 @@ class Knowledge:
     def hinted(self, task: Task, unseen: bool = False) -> Task:
         """The task with the best hint for each part. `unseen` ignores its own approved pair."""
         learned, lexicon = list[Match](), list(task.hints)
+        if style := self.style:
+            lexicon = [hint if hint in task.mined else style.hint(hint) for hint in lexicon]
+        offered = tuple(lexicon)
         if "usage" in self.uses and self.consultant:
             learned = self.usage.terms(task, self.consultant, unseen)
             lexicon = [hint for hint in lexicon if not self.usage.contradicts(task.text, hint)]
@@ -125,7 +140,7 @@ class Knowledge:
             task,
             hints=tuple(sorted(hints, key=lambda hint: hint.start)),
             mined=tuple(hint for hint in task.mined if hint in hints),
-            offered=task.hints,
+            offered=offered,
             learned=tuple(learned),
         )
 

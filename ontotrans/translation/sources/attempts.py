@@ -94,6 +94,8 @@ class _Swap:
 def annotated(task: Task, engine: Engine) -> Attempt:
     hints = [_annotation(task, hint, engine, "inclusive") for hint in task.hints]
     hinted = _annotated(task, engine, _hidden(task) + [h for h in hints if not h.is_masked])
+    if engine.takes_examples() and (example := _example(task, engine)):
+        hinted = replace(hinted, inputs=(replace(hinted.inputs[0], example=example),))
     is_whole = hints and (hints[0].start, hints[0].end) == (0, len(task.text))
     if not is_whole or not hinted.inflects_terms:
         return hinted
@@ -210,6 +212,14 @@ _WAYS_WITH_TERMS = (annotated, annotated_without_hints, annotated_with_spans_mas
 
 def ways_for(model: Engine) -> Sequence[Way]:
     return _WAYS_WITH_TERMS if model.takes_terms() else _WAYS
+
+
+def _example(task: Task, engine: Engine) -> tuple[str, str] | None:
+    """The nearest approved label, whose wording the model takes over (neural fuzzy repair)."""
+    for match in task.near:
+        if match.is_approved and all(map(engine.can_copy, match.source + match.target)):
+            return capitalised(match.source), capitalised(match.target)
+    return None
 
 
 def _annotated(task: Task, engine: Engine, swaps: list[_Swap]) -> Attempt:

@@ -29,8 +29,10 @@ _FOR_A_MODEL_WITH_HINTS = Bonuses(hint=0.0, copy=-0.8, function_word=-0.8)
 def propose(
     tasks: Sequence[Task], knowledge: Knowledge, progress: Progress
 ) -> list[list[Candidate]]:
-    if not (model := knowledge.model):
-        return [[] for _ in tasks]
+    return translated(tasks, knowledge.model, progress) if knowledge.model else [[] for _ in tasks]
+
+
+def translated(tasks: Sequence[Task], model: Engine, progress: Progress) -> list[list[Candidate]]:
     found = attempted(tasks, model, ways_for(model), progress)
     bonuses = _FOR_A_MODEL_WITH_HINTS if model.takes_hints() else _FOR_A_STOCK_MODEL
     for task, candidates in zip(tasks, found, strict=True):
