@@ -46,6 +46,9 @@ STATUSES = (NOT_TRANSLATED, CANDIDATE, UNDER_REVIEW, OFFICIAL)  # from least to 
 ALGORITHM = "ALGORITHM"
 
 # Subject, predicate, source value and target language.
+_FIRST_HYBRID = "ontotrans (hybrid with "
+_NO_MODEL = ("ontotrans (memory)", "ontotrans (glossary)", "ontotrans (copy)")
+
 Key = tuple[str, str, str, str]
 
 
@@ -150,6 +153,7 @@ class ReviewFile:
 
     def with_rows(self, rows: Sequence[ReviewRow]) -> "ReviewFile":
         """A column is added only when a row fills it."""
+        rows = _with_one_kind_of_confidence(rows)
         used = {c for row in rows if row.record is None for c, text in row.cells.items() if text}
         columns = list(dict.fromkeys([*self.columns, *(c for c in COLUMNS if c in used)]))
         columns += sorted(used.difference(columns))
@@ -178,6 +182,22 @@ class ReviewFile:
 
 def _record(cells: Iterable[str]) -> str:
     return "\t".join(quote(cell, "\t") if cell else "" for cell in cells)
+
+
+def _with_one_kind_of_confidence(rows: Sequence[ReviewRow]) -> Sequence[ReviewRow]:
+    """The first hybrid gave the chance of an exact match, and later ones that of being acceptable.
+
+    The two cannot be compared, so the old figures go once a new one is written.
+    """
+    rated = (row for row in rows if row.record is None and row["translation_confidence"])
+    if all(row["translator"].startswith((_FIRST_HYBRID, *_NO_MODEL)) for row in rated):
+        return rows
+    return [
+        row.changed(translation_confidence="")
+        if row["translator"].startswith(_FIRST_HYBRID) and row["translation_confidence"]
+        else row
+        for row in rows
+    ]
 
 
 def _recorded(row: ReviewRow, columns: Sequence[str]) -> ReviewRow:

@@ -107,3 +107,15 @@ def test_a_label_that_the_reviewer_overruled_is_no_memory(run, review, write):
     summary = scripted_translator().translate_file(path, review=review)
     assert 'ex:new rdfs:label "Bargeld"@de' in summary.files[0].read_text()
     assert "Kasse" not in summary.files[0].read_text()
+
+
+def test_a_file_does_not_mix_two_kinds_of_confidence(run, review):
+    run()
+    old = {"translator": "ontotrans (hybrid with finance-en-de)", "translation_confidence": "0.04"}
+    edit(review, "Cash", **old)
+    run()
+    assert rows(review)[0]["translation_confidence"] == "0.04"
+    run(BODY + '\nex:new rdfs:label "Loans" .')
+    cash, *_, loans = rows(review)
+    assert (cash["translation_value"], cash["translation_confidence"]) == ("Kasse", "")
+    assert float(loans["translation_confidence"]) > 0

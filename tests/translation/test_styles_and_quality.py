@@ -65,7 +65,7 @@ def test_an_option_that_cannot_apply_is_refused(options, message):
 def test_the_large_model_gets_only_the_labels_in_doubt():
     large = HintedEngine({"Loans over 5 years": "Darlehen über 5 Jahre"})
     small = hybrid({"Cash": "Kasse", "Loans over 5 years": ["", "", "Kredite ab 5 Jahre"]})
-    pipeline = knowing(small, large_model=large)
+    pipeline = replace(knowing(small, large_model=large), models=None)
     assert texts(pipeline, "Cash") == ["Kasse"]
     _, ranked = choice(pipeline, "Loans over 5 years")
     assert large.asked == ["Loans over 5 years"]

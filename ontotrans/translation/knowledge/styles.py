@@ -19,7 +19,7 @@ class Style:
     terms: Mapping[str, str] = field(default_factory=dict)  # in place of the built-in ones
 
     def restyled(self, text: str, kept: str = "") -> str:
-        """The text in this style's words, also at the end of a compound, but for those in `kept`."""
+        """The text in this style's words, unless `kept` has another style's."""
 
         def ours(found: re.Match[str]) -> str:
             word = self.words[found[0].lower()]
