@@ -18,7 +18,7 @@ from ontotrans.translation.sources.attempts import Attempt, attempted, fewest_fa
 from ontotrans.translation.sources.tidying import tidy
 from ontotrans.translation.types import Candidate, Task
 
-# The dev sets score alike from 1 to 0.001 (`evaluation/phrase_choices.py`).
+# The dev sets score alike from 1 to 0.001.
 HINT_PROBABILITY = 0.1
 # A term's further translations, and one in the wrong number, have this share of its probability.
 _SECOND_CHOICE = 0.1

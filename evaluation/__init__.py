@@ -1,0 +1,1 @@
+"""The experiments. Each folder measures one thing, with `python -m evaluation.FOLDER`."""

@@ -1,0 +1,1 @@
+"""Whether real ontologies come back whole."""

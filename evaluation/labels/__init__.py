@@ -1,0 +1,1 @@
+"""Automatic scores of translated labels against published references."""

@@ -1,0 +1,1 @@
+"""The n-gram language models: the paper's table, and their speed."""

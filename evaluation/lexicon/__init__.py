@@ -1,0 +1,1 @@
+"""The quality of mined lexicons, and the speed of indexing a wiki."""

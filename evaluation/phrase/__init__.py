@@ -1,0 +1,1 @@
+"""The phrase engine: the paper's tables, and its speed."""

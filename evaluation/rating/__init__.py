@@ -1,0 +1,1 @@
+"""Blind rating of translations as acceptable, easily fixed or wrong."""

@@ -1,0 +1,1 @@
+"""How often the terms that a user gives are used, and how well."""
