@@ -57,6 +57,7 @@ HALVED = ("uk", "fibo", "dutch", "eurostat")
 # What a checksum must leave of a divisor. One fifth of STW's odd ones is scored, another fitted on.
 _SCORED = {"stw": (10, 1), "stw-dev": (10, 3)}
 _DEFINITION = SKOS + "definition"
+_STANDARD_LABEL = "http://www.xbrl.org/2003/role/label"
 
 
 @dataclass(frozen=True)
@@ -164,7 +165,8 @@ def tuning_sets() -> list[LabelSet]:
 def _source_only(name: str, aside: bool) -> Case:
     if name == "uk":
         ontology = _ontology(name)
-        labels = [x for x in ontology.labels if _is_main(x) and is_aside(_spaced(x.text)) == aside]
+        standard = (x for x in ontology.labels if x.property == _STANDARD_LABEL)
+        labels = [x for x in standard if is_aside(_spaced(x.text)) == aside]
     else:
         wanted = RDFS + "label" if name == "fibo" else _DEFINITION
         modules = _fibo_modules()
@@ -187,7 +189,7 @@ def _source_only(name: str, aside: bool) -> Case:
 @cache
 def _fibo_modules() -> list[tuple[bool, Ontology]]:
     """Each module, and whether it is set aside. The five that were studied before never are."""
-    reading = Reading(properties=PropertyChoice(named=(_DEFINITION,)))
+    reading = Reading(properties=PropertyChoice(definitions=True))
     with tempfile.TemporaryDirectory() as folder, tarfile.open(_SETS["fibo"][1]) as archive:
         archive.extractall(folder, filter="data")
         studied = {path.stem: path for path in (ONTOLOGIES / "fibo").glob("*.rdf")}
