@@ -12,7 +12,8 @@ from ontotrans.files.tables.table import Row
 from ontotrans.files.writing import check_writable
 from ontotrans.project.taught_terms import term_key
 from ontotrans.review.language_pair import LanguagePair
-from ontotrans.terms.loading import load_pairs
+from ontotrans.terms.loading import load_terms
+from ontotrans.terms.matching import TermIndex
 
 
 @dataclass(frozen=True)
@@ -27,14 +28,11 @@ def glossary_change(
     glossaries: Sequence[Path], own: Path, pair: LanguagePair, source: str, target: str
 ) -> GlossaryChange:
     """In the user's glossary if that can take it, and else in `own`, which overrides the others."""
+    files = [path for path in [own, *glossaries] if path.is_file()]
+    terms = {path: load_terms([path], pair.source, pair.target)[0] for path in files}
     held = {
-        path: [
-            old_target
-            for old_source, old_target in load_pairs([path], pair.source, pair.target)
-            if term_key(old_source) == term_key(source)
-        ]
-        for path in [own, *glossaries]
-        if path.is_file()
+        path: [text for entry in its.entries_for(source) for text in entry.targets]
+        for path, its in terms.items()
     }
     holders = [path for path, targets in held.items() if targets]
     replaced = tuple(held[holders[0]]) if holders else ()
@@ -42,7 +40,7 @@ def glossary_change(
     for path in [*fitting, own]:
         before = path.read_bytes() if path.is_file() else None
         data = f"{pair.source}\t{pair.target}\n".encode() if before is None else before
-        if (after := _with_entry(path, data, pair, source, target)) is not None:
+        if (after := _with_entry(path, data, terms.get(path), pair, source, target)) is not None:
             return GlossaryChange(path, before, after, replaced)
     raise OutputError(
         f"{own}: takes no entry; it must be writable, and headed {pair.source} and {pair.target}"
@@ -50,7 +48,7 @@ def glossary_change(
 
 
 def _with_entry(
-    path: Path, data: bytes, pair: LanguagePair, source: str, target: str
+    path: Path, data: bytes, terms: TermIndex | None, pair: LanguagePair, source: str, target: str
 ) -> bytes | None:
     def columns(row: Row) -> list[int]:
         tags = (pair.source, pair.target), (pair.target, pair.source)
@@ -61,6 +59,11 @@ def _with_entry(
 
     if path.suffix.lower() not in (".tsv", ".csv", ".tab", ".txt"):
         return None
+    old = terms.entries_for(source) if terms else []
+    if any(entry.is_kept for entry in old):
+        return None  # a new target in such a row would have no effect
+    # Rows that forbid a word for the term, or have it in another case, stay as they are.
+    others = {entry.line for entry in terms.entries if entry not in old} if terms else set()
     decoded = decode(data, str(path))
     text = read_delimited(decoded.text, str(path), is_header)
     header = find_header(text.table, is_header)
@@ -70,7 +73,9 @@ def _with_entry(
     lines = [
         row.line
         for row in text.table.filled_rows
-        if row.line > header.line and term_key(row.cell(source_column)) == term_key(source)
+        if row.line > header.line
+        and row.line not in others
+        and term_key(row.cell(source_column)) == term_key(source)
     ]
     if lines:
         new = text.with_cells({line: {target_column: target} for line in lines})

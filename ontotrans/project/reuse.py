@@ -7,7 +7,7 @@ from ontotrans.ontology.document import Label, Reading
 from ontotrans.project.plan import Plan, Scope
 from ontotrans.translation.knowledge.memory import Pair
 from ontotrans.translation.pipeline import Pipeline
-from ontotrans.translation.rules import missing_terms
+from ontotrans.translation.rules import glossary_faults
 from ontotrans.translation.types import Flag, Proposal
 
 
@@ -36,10 +36,9 @@ def reused(plan: Plan, pipeline: Pipeline, scope: Scope) -> dict[Label, Proposal
 
 def _lacks_new_term(source: str, text: str, flags: tuple[Flag, ...], pipeline: Pipeline) -> bool:
     """Whether the glossary asks for a term with which no run has tried yet."""
-    terms = pipeline.knowledge.glossary.find(source)
     tried = {flag.message for flag in flags}
-    unused = missing_terms(terms, pipeline.knowledge.target, text)
-    return any(flag.message not in tried for flag in unused)
+    found = glossary_faults(pipeline.knowledge.glossary, source, pipeline.knowledge.target, text)
+    return any(flag.message not in tried for flag in found)
 
 
 def approved_pairs(plan: Plan, reading: Reading) -> Iterator[Pair]:

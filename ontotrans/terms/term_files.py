@@ -23,11 +23,15 @@ def read_term_file(path: Path, source_language: str, target_language: str) -> Te
     written = _as_written(file, source_language, target_language)
     complete, incomplete = [], []
     for entry in written.entries:
-        check_label_length(max([entry.source, *entry.targets], key=len), file.name, entry.line)
+        texts = [entry.source, *entry.targets, *entry.forbidden]
+        check_label_length(max(texts, key=len), file.name, entry.line)
         source = tidy(entry.source)
-        targets = tuple(dict.fromkeys(filter(None, map(tidy, entry.targets))))
-        if source and targets:
-            complete.append(replace(entry, source=source, targets=targets))
+        targets, forbidden = (
+            tuple(dict.fromkeys(filter(None, map(tidy, its))))
+            for its in (entry.targets if source else (), entry.forbidden)
+        )
+        if targets or forbidden:
+            complete.append(replace(entry, source=source, targets=targets, forbidden=forbidden))
         else:
             incomplete.append(entry.line)
     if incomplete and not complete:

@@ -16,7 +16,7 @@ from ontotrans.files.tables.recognition import swap_in
 from ontotrans.files.tables.table import Row, Table
 from ontotrans.languages.tags import english_name, tag_matches
 from ontotrans.review.babelon import is_review_header, rows_of
-from ontotrans.terms.entries import Entry, TermFile
+from ontotrans.terms.entries import Entry, TermFile, first_of, is_note_name, kind_of
 
 _SOURCE_HEADINGS = ("source", "source term", "source text", "term", "begriff", "quelle")
 _TARGET_HEADINGS = ("target", "target term", "target text", "translation", "übersetzung", "ziel")
@@ -37,17 +37,25 @@ def read_term_table(file: InputFile, source: str, target: str) -> TermFile:
         raise InputError(file.name, "the file is empty")
     headed = headed_tables(tables, is_header)
     entries = [] if headed else _without_header(tables[0], file.name, source, target)
+    unclear: list[str] = []
     for table, header in headed:
         if is_review_header(header):
             entries += _approved(table, header, file.name, source, target)
         elif pair := columns(header):
             check_headed_once(header, pair, file.name)
-            rows = rows_below(table, header, file.name)
-            entries += [_entry(row, *pair, file.name) for row in rows]
+            noted = [i for i, heading in enumerate(header.cells) if is_note_name(heading)]
+            for row in rows_below(table, header, file.name):
+                kind = kind_of((header.cell(i), row.cell(i)) for i in noted)
+                entries.append(kind.given_to(_entry(row, *pair, file.name)))
+                unclear += [
+                    f"{file.name}:{row.line}: {text!r} under {heading!r} is not understood, "
+                    "and has no effect"
+                    for heading, text in kind.unknown
+                ]
     read = {table.sheet for table, _ in headed} or {tables[0].sheet}
     cause = f"is left out, it has no header that names '{source}' and '{target}'"
     notices = (f"{file.name}: sheet {t.sheet!r} {cause}" for t in tables if t.sheet not in read)
-    return TermFile(tuple(entries), notices=tuple(notices))
+    return TermFile(tuple(entries), notices=(*notices, *first_of(unclear)))
 
 
 def _first_named(row: Row, headings: Iterable[str]) -> int | None:

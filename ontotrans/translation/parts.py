@@ -13,7 +13,7 @@ from ontotrans.terms.matching import TermIndex
 from ontotrans.translation.casing import cased_like, is_sentence_case
 from ontotrans.translation.knowledge.knowledge import Knowledge
 from ontotrans.translation.knowledge.memory import Memory, text_key
-from ontotrans.translation.rules import missing_terms, term_not_used
+from ontotrans.translation.rules import forbidden_words, missing_terms, term_not_used
 from ontotrans.translation.segments import split_label, split_to_fit
 from ontotrans.translation.types import Flag, Origin, Proposal, Request, Task
 
@@ -98,7 +98,9 @@ class Parts:
         terms = self._knowledge.tasks.terms(text, request.terms)
         if recalled:
             unused = missing_terms(terms, target, recalled.text)
-            return replace(recalled, flags=(*recalled.flags, *unused))
+            bans = self._knowledge.glossary.forbidden(text)
+            used = forbidden_words(bans, terms, target, recalled.text)
+            return replace(recalled, flags=(*recalled.flags, *unused, *used))
         # A plural goes to the engine, which may inflect the term.
         if terms and terms[0].end - terms[0].start == len(text) and not terms[0].is_inflected:
             best, *others = [cased_like(text, term, target) for term in terms[0].targets]
@@ -129,7 +131,7 @@ class Parts:
 
 def _identity(task: Task) -> tuple[object, ...]:
     spans = (task.text[span.start : span.end] for span in task.protected)
-    terms = ((term.source, term.targets) for term in task.terms)
+    terms = ((term.source, term.targets) for term in (*task.terms, *task.forbidden))
     text = (task.text, task.markup) if task.markup else text_key(task.text)
     return text, task.senses, task.continues, task.roles, *spans, *terms
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from ontotrans.engines.engine import UNKNOWN
@@ -24,7 +25,7 @@ _MOST_COPIED = 0.7
 
 UNTRANSLATED = Flag("untranslated", "left in the source language")
 # A candidate with one of these faults is worse than one with any number of others.
-_GRAVE = ("glossary", "numbers", "placeholders", "lost")
+_GRAVE = ("glossary", "forbidden", "numbers", "placeholders", "lost")
 
 
 def faults(task: Task, translation: str) -> tuple[Flag, ...]:
@@ -32,6 +33,7 @@ def faults(task: Task, translation: str) -> tuple[Flag, ...]:
         return (Flag("empty", "the model gave no translation"),)
     return (
         *missing_terms(task.terms, task.target, translation),
+        *forbidden_words(task.forbidden, task.terms, task.target, translation),
         *_wrong_numbers(task, translation),
         *_lost_spans(task, translation),
         *_lost_meaning(task, translation),
@@ -45,20 +47,76 @@ def gravity(found: Iterable[Flag]) -> int:
 
 def binding_terms(glossary: TermIndex, label: str, language: Language) -> list[Match]:
     """The glossary's terms in a label. One inside an address or a placeholder does not bind."""
-    words = identifier_words(label, language)
-    return glossary.find(VERBATIM.sub(lambda span: "…" * len(span[0]), words))
+    return glossary.find(_without_verbatim(identifier_words(label, language)))
+
+
+def glossary_faults(
+    glossary: TermIndex, label: str, language: Language, translation: str
+) -> list[Flag]:
+    """The terms that the translation of a whole label lacks, and the forbidden words in it."""
+    text = _without_verbatim(identifier_words(label, glossary.language))
+    terms = glossary.find(text)
+    return [
+        *missing_terms(terms, language, translation),
+        *forbidden_words(glossary.forbidden(text), terms, language, translation),
+    ]
+
+
+def forbidden_words(
+    forbidden: Sequence[Match], terms: Iterable[Match], language: Language, translation: str
+) -> list[Flag]:
+    """A word is not forbidden inside a term that is due: "Lager" in "Lagerbestand"."""
+    if not forbidden:
+        return []
+    text = language.fold(_without_verbatim(translation))
+
+    def places(word: str) -> list[tuple[int, int]]:
+        return [found.span() for found in re.finditer(language.term_pattern(word), text)]
+
+    due = [place for term in terms for target in term.targets for place in places(target)]
+    messages = (
+        f'the glossary forbids "{word}"' + (f' for "{ban.source}"' if ban.source else "")
+        for ban in forbidden
+        for word in ban.targets
+        if any(all(start < a or b < end for a, b in due) for start, end in places(word))
+    )
+    return [Flag("forbidden", message) for message in dict.fromkeys(messages)]
+
+
+def without_forbidden(task: Task, hints: Iterable[Match]) -> tuple[Match, ...]:
+    """The hints, less the targets that have a forbidden word."""
+    if not task.forbidden:
+        return tuple(hints)
+
+    def is_allowed(text: str) -> bool:
+        return not forbidden_words(task.forbidden, task.terms, task.target, text)
+
+    allowed = (replace(hint, targets=tuple(filter(is_allowed, hint.targets))) for hint in hints)
+    return tuple(hint for hint in allowed if hint.targets)
+
+
+def _without_verbatim(text: str) -> str:
+    return VERBATIM.sub(lambda span: "…" * len(span[0]), text)
 
 
 def missing_terms(terms: Iterable[Match], language: Language, translation: str) -> list[Flag]:
     """A term is due as often as the source has it, but "Steuer- und" borrows its neighbour's."""
     flags = []
-    for (source, targets), due in Counter((term.source, term.targets) for term in terms).items():
-        used = sum(language.count_term(translation, target) for target in targets)
+    counted = Counter((term.source, term.targets, term.is_kept) for term in terms)
+    for (source, targets, is_kept), due in counted.items():
+        count = _count_unchanged if is_kept else language.count_term
+        used = sum(count(translation, target) for target in targets)
         if 0 < used < due:
             used += len(language.elision.findall(translation)) if language.elision else due
         if used < due:
             flags.append(term_not_used(source, targets))
     return flags
+
+
+def _count_unchanged(text: str, term: str) -> int:
+    """A term in lower case may gain capitals, and a space may become a compound's hyphen."""
+    words = r"[\s-]".join(map(re.escape, re.split(r"[\s-]", term)))
+    return len(re.findall(words, text, re.IGNORECASE if term.islower() else 0))
 
 
 def term_not_used(source: str, targets: Sequence[str]) -> Flag:

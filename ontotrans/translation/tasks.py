@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ontotrans.engines.engine import Engine, Markup
 from ontotrans.languages.language import Language
@@ -10,6 +10,7 @@ from ontotrans.terms.matching import Match, TermIndex
 from ontotrans.terms.spans import overlaps
 from ontotrans.translation.casing import normal_case
 from ontotrans.translation.protection import Protected, find_protected, plain_punctuation
+from ontotrans.translation.rules import without_forbidden
 from ontotrans.translation.types import Task
 
 OwnTerms = tuple[tuple[str, str], ...]
@@ -26,8 +27,9 @@ class TaskMaker:
     built_in: TermIndex | None
 
     def task(self, text: str, own_terms: OwnTerms = ()) -> Task:
-        text = normal_case(self.plain(text), self.source, self.engine.usual_spelling)
-        return self.as_written(text, own_terms)
+        written = self.plain(text)
+        text = normal_case(written, self.source, self.engine.usual_spelling)
+        return self.as_written(text, own_terms, written=written)
 
     def plain(self, text: str) -> str:
         """With plain signs, and statutes cited as the target language does, which no model can."""
@@ -37,23 +39,29 @@ class TaskMaker:
                 text = text[: citation.start] + cited + text[citation.end :]
         return text
 
-    def as_written(self, text: str, own_terms: OwnTerms, markup: tuple[Markup, ...] = ()) -> Task:
+    def as_written(
+        self, text: str, own_terms: OwnTerms, markup: tuple[Markup, ...] = (), written: str = ""
+    ) -> Task:
+        """`written` is the text in its own case, if it has been recased."""
         protected = find_protected(text, self.source, self.engine.can_copy)
         # A term overrides the protection of what it covers, but is not found inside a URL.
-        terms = [term for term in self.terms(text, own_terms) if not cuts(term, protected)]
+        terms = [term for term in self.terms(text, own_terms, written) if not cuts(term, protected)]
         terms = [term for term in terms if not overlaps(term, markup)]
         protected = [span for span in protected if not overlaps(span, [*terms, *markup])]
-        hints, mined = self._hints(text, [*terms, *markup], protected)
+        hints, mined = self._hints(text, written, [*terms, *markup], protected)
         spans = tuple(protected), tuple(terms), hints, markup
-        return Task(text, self.source, self.target, *spans, mined=mined)
+        bans = tuple(b for b in self.glossary.forbidden(text, written) if not cuts(b, protected))
+        task = Task(text, self.source, self.target, *spans, forbidden=bans)
+        hints, mined = without_forbidden(task, hints), without_forbidden(task, mined)
+        return replace(task, hints=hints, mined=mined)
 
-    def terms(self, text: str, own_terms: OwnTerms) -> list[Match]:
+    def terms(self, text: str, own_terms: OwnTerms, written: str = "") -> list[Match]:
         own = TermIndex.of_pairs(own_terms, self.source).find(text) if own_terms else []
-        others = self.glossary.find(text, lambda term: not overlaps(term, own))
+        others = self.glossary.find(text, lambda term: not overlaps(term, own), written)
         return sorted([*own, *others], key=lambda term: term.start)
 
     def _hints(
-        self, text: str, taken: list[_Span], protected: list[Protected]
+        self, text: str, written: str, taken: list[_Span], protected: list[Protected]
     ) -> tuple[tuple[Match, ...], tuple[Match, ...]]:
         """All, and those of the user's lexicon. The longest wins, and then the user's."""
         built_in = None
@@ -63,7 +71,7 @@ class TaskMaker:
             protected = [span for span in protected if not _is_acronym(text, span)]
         taken = [*taken, *protected]
         mined, ours = (
-            index.find(text, lambda match: not overlaps(match, taken)) if index else []
+            index.find(text, lambda match: not overlaps(match, taken), written) if index else []
             for index in (self.lexicon, built_in)
         )
         hints: list[Match] = []

@@ -53,6 +53,7 @@ class Task:
     hints: tuple[Match, ...] = ()  # the best known translation of each other part
     markup: tuple[Markup, ...] = ()  # from the user
     mined: tuple[Match, ...] = ()  # the hints from the user's lexicon, which may be noisy
+    forbidden: tuple[Match, ...] = ()  # from the glossary: their targets must not be used
 
     # From the label's place. Labels that differ only in `context` share one task.
     context: Context = field(default_factory=Context, compare=False)

@@ -54,8 +54,7 @@ class Checker:
         numbers = partial(rules.changed_numbers, source_language=source, language=target)
 
         def terms(label: str, translation: str) -> list[Flag]:
-            wanted = rules.binding_terms(self.glossary, label, source)
-            return rules.missing_terms(wanted, target, translation)
+            return rules.glossary_faults(self.glossary, label, target, translation)
 
         runs: dict[str, Callable[[], Iterable[Finding]]] = {
             "missing": lambda: missing_labels(slots, self.target_language),

@@ -9,7 +9,7 @@ from ontotrans.ontology.properties import short_name
 CHECKS = {
     "missing": "a source label has no translation",
     "untranslated": "text is left in the source language",
-    "glossary": "a glossary term is not used",
+    "glossary": "a glossary term is not used, or a forbidden word is",
     "numbers": "a number was changed or lost",
     "placeholders": "a placeholder, tag or address was changed, lost or added",
     "inconsistent": "one source has several translations",

@@ -48,7 +48,9 @@ class SavedChoices:
         spans = task.protected, task.terms, task.hints, task.markup, task.mined, task.nested
         # The parents only choose among approved labels.
         parents = task.context.parents if self._has_approved else ()
-        return digest(task.text, spans, task.senses, task.continues, task.roles, parents)
+        return digest(
+            task.text, spans, task.forbidden, task.senses, task.continues, task.roles, parents
+        )
 
 
 def _restored(saved: list[Any]) -> Proposal:

@@ -17,6 +17,7 @@ from ontotrans.translation.knowledge.near_matches import NearMatches
 from ontotrans.translation.knowledge.senses import Senses
 from ontotrans.translation.knowledge.styles import Style
 from ontotrans.translation.knowledge.usage import Usage
+from ontotrans.translation.rules import forbidden_words, without_forbidden
 from ontotrans.translation.segments import wording
 from ontotrans.translation.tasks import TaskMaker, cuts
 from ontotrans.translation.types import NearMatch, Request, Task
@@ -118,12 +119,14 @@ class Knowledge:
 
     def hinted(self, task: Task, unseen: bool = False) -> Task:
         """The task with the best hint for each part. `unseen` ignores its own approved pair."""
+        nested, chosen = (without_forbidden(task, its) for its in (task.nested, task.senses))
+        task = replace(task, nested=nested, senses=chosen)
         learned, lexicon = list[Match](), list(task.hints)
         if style := self.style:
             lexicon = [hint if hint in task.mined else style.hint(hint) for hint in lexicon]
         offered = tuple(lexicon)
         if "usage" in self.uses and self.consultant:
-            learned = self.usage.terms(task, self.consultant, unseen)
+            learned = list(without_forbidden(task, self.usage.terms(task, self.consultant, unseen)))
             lexicon = [hint for hint in lexicon if not self.usage.contradicts(task.text, hint)]
         # The user's lexicon knows better than ours which senses there are.
         senses = [sense for sense in task.senses if _is_offered(sense, task.mined)]
@@ -167,7 +170,7 @@ def _is_inside(part: str, text: str) -> bool:
 
 def _breaks_glossary(match: NearMatch, task: Task) -> bool:
     """To be like such a label, a candidate would have both its word and the glossary's."""
-    return any(
+    return bool(forbidden_words(task.forbidden, task.terms, task.target, match.target)) or any(
         contains(match.source, term.source, task.source)
         and not any(contains(match.target, target, task.target) for target in term.targets)
         for term in task.terms
