@@ -18,7 +18,7 @@ from factored_transformer import END, FactoredTransformer, Shape
 from safetensors.torch import load_file, save_file
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
-from ontotrans.cli.bars import progress_bars
+from ontotrans.cli.reporting import progress_bars
 from ontotrans.engines.neural.annotation import METHODS, Method, Term, factored
 from ontotrans.files.reading import read_input, split_lines
 from ontotrans.languages import language_for

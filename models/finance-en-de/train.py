@@ -13,7 +13,7 @@ import torch
 from corpus import Data, some
 from mixture import Mixture
 
-from ontotrans.cli.bars import progress_bars
+from ontotrans.cli.reporting import progress_bars
 from ontotrans.engines.neural.annotation import METHODS
 from ontotrans.engines.neural.hub import original_folder
 from ontotrans.progress import ignore_progress

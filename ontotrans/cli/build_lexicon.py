@@ -7,10 +7,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ontotrans.cli.bars import announcer, progress_bars
-from ontotrans.cli.options import add_language_options
-from ontotrans.cli.reading_options import add_reading_options
-from ontotrans.cli.reporting import print_json, print_summary
+from ontotrans.cli.options import add_language_options, add_reading_options
+from ontotrans.cli.reporting import announcer, print_json, print_summary, progress_bars
 from ontotrans.errors import OntotransError
 from ontotrans.files.reading import STANDARD_STREAM
 

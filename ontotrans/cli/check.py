@@ -7,8 +7,12 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ontotrans.cli.options import add_language_options, add_term_file_option
-from ontotrans.cli.reading_options import add_reading_options, reading_from
+from ontotrans.cli.options import (
+    add_language_options,
+    add_reading_options,
+    add_term_file_option,
+    reading_from,
+)
 from ontotrans.cli.reporting import print_json, print_summary
 from ontotrans.errors import InputError, OntotransError
 from ontotrans.files.reading import STANDARD_STREAM, read_input

@@ -6,10 +6,13 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ontotrans.cli.bars import progress_bars
-from ontotrans.cli.options import add_translation_options, run_options_from
-from ontotrans.cli.reading_options import add_reading_options, reading_from
-from ontotrans.cli.reporting import print_json, print_summary
+from ontotrans.cli.options import (
+    add_reading_options,
+    add_translation_options,
+    reading_from,
+    run_options_from,
+)
+from ontotrans.cli.reporting import print_json, print_summary, progress_bars
 from ontotrans.errors import InputError, OntotransError
 
 if TYPE_CHECKING:

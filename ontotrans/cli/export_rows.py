@@ -5,8 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from ontotrans import __version__
-from ontotrans.cli.numbers import whole_number
-from ontotrans.cli.options import add_summary_options, add_target_option
+from ontotrans.cli.options import add_summary_options, add_target_option, whole_number
 from ontotrans.cli.reporting import print_json, print_summary
 
 NAME = "export"

@@ -1,10 +1,14 @@
 """The options that several commands share."""
 
 import argparse
+import math
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ontotrans.ontology.document import Reading
+from ontotrans.ontology.properties import PropertyChoice
 from ontotrans.options import ENGINES, QUALITIES, STYLES, WAYS_FOR_TERMS, RunOptions
 from ontotrans.progress import Progress
 
@@ -103,3 +107,69 @@ def translator_from(options: argparse.Namespace, progress: Progress) -> "Transla
         cache=not options.no_cache,
         progress=progress,
     )
+
+
+def add_reading_options(group: argparse._ActionsContainer) -> None:
+    add = group.add_argument
+    add("--definitions", action="store_true", help="also definitions, comments and documentation")
+    add("--property", action="append", default=[], help="also this property or role; repeatable")
+    add("--include-deprecated", action="store_true", help="also deprecated concepts")
+    add(
+        "--parent-property",
+        action="append",
+        default=[],
+        metavar="PROPERTY",
+        help="a further property that leads to a concept's parent; repeatable",
+    )
+    add("--column", metavar="HEADER", help="the column of labels in a table")
+    add(
+        "--context",
+        action="append",
+        default=[],
+        type=_context_copy,
+        metavar="URL=FILE",
+        help="a local copy of a remote JSON-LD context; repeatable",
+    )
+
+
+def reading_from(options: argparse.Namespace) -> Reading:
+    from ontotrans.languages.tags import normalise_pair
+
+    return Reading(
+        *normalise_pair(options.source, options.target),
+        properties=PropertyChoice(options.definitions, tuple(options.property)),
+        parent_properties=tuple(options.parent_property),
+        column=options.column,
+        contexts={url: Path(copy) for url, copy in options.context},
+    )
+
+
+def _context_copy(argument: str) -> tuple[str, str]:
+    url, _, file = argument.rpartition("=")
+    if not url or not file:
+        raise argparse.ArgumentTypeError(f"expected URL=FILE, got {argument!r}")
+    return url, file
+
+
+def whole_number(least: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not text.isdecimal() or int(text) < least:
+            raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of at least {least}")
+        return int(text)
+
+    return parse
+
+
+def number(least: float, most: float = math.inf) -> Callable[[str], float]:
+    limit = f"between {least:g} and {most:g}" if most < math.inf else f"of at least {least:g}"
+
+    def parse(text: str) -> float:
+        try:
+            value = float(text)
+        except ValueError:
+            value = math.nan
+        if not least <= value <= most or math.isinf(value):
+            raise argparse.ArgumentTypeError(f"{text!r} is not a number {limit}")
+        return value
+
+    return parse

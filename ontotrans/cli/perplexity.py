@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from ontotrans.cli.lm_options import TOKENISED_NOTICE, add_text_options, check_output
 from ontotrans.cli.reporting import print_json, print_summary
+from ontotrans.cli.training_options import TOKENISED_NOTICE, add_text_options, check_output
 from ontotrans.errors import OntotransError
 
 NAME = "perplexity"
@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from ontotrans.cli.bars import progress_bars
+    from ontotrans.cli.reporting import progress_bars
     from ontotrans.files.compression import compress_for
     from ontotrans.files.reading import STANDARD_STREAM
     from ontotrans.files.reports import check_replaces_no_data

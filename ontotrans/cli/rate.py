@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from ontotrans.cli.numbers import whole_number
+from ontotrans.cli.options import whole_number
 from ontotrans.cli.serving import add_page_options, name_or_login, serve
 from ontotrans.errors import OntotransError, OutputError
 from ontotrans.files.compression import plain_name

@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
-from ontotrans.cli.lm_options import TOKENISED_NOTICE, add_text_options, check_output
 from ontotrans.cli.options import add_summary_options
-from ontotrans.cli.reporting import print_json, print_summary
+from ontotrans.cli.reporting import print_json, print_summary, progress_bars
+from ontotrans.cli.training_options import TOKENISED_NOTICE, add_text_options, check_output
 
 NAME = "lm"
 HELP = "estimate a Kneser-Ney language model, and write it as ARPA"
@@ -26,7 +26,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from ontotrans.cli.bars import progress_bars
     from ontotrans.engines.language_models.arpa import arpa_blocks
     from ontotrans.engines.language_models.estimation import estimate
     from ontotrans.files.compression import compress_for

@@ -6,14 +6,14 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ontotrans.cli.bars import progress_bars
-from ontotrans.cli.numbers import number, whole_number
 from ontotrans.cli.options import (
     add_finance_and_device_options,
     add_summary_options,
     add_term_file_option,
+    number,
+    whole_number,
 )
-from ontotrans.cli.reporting import print_json, print_summary
+from ontotrans.cli.reporting import print_json, print_summary, progress_bars
 from ontotrans.cli.training_options import add_training_data_options
 from ontotrans.training.neural.schedule import Schedule
 

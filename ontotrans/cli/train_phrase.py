@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from ontotrans.cli.bars import progress_bars
 from ontotrans.cli.options import add_summary_options, add_term_file_option
-from ontotrans.cli.reporting import print_json, print_summary
+from ontotrans.cli.reporting import print_json, print_summary, progress_bars
 from ontotrans.cli.training_options import add_training_data_options
 
 if TYPE_CHECKING:

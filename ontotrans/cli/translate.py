@@ -3,9 +3,8 @@
 import argparse
 from pathlib import Path
 
-from ontotrans.cli.bars import progress_bars
 from ontotrans.cli.options import add_translation_options, translator_from
-from ontotrans.cli.reporting import print_json, print_summary
+from ontotrans.cli.reporting import print_json, print_summary, progress_bars
 from ontotrans.engines.phrase.markup import MODES
 from ontotrans.errors import InputError, OutputError
 from ontotrans.files.compression import compress_for

@@ -6,10 +6,8 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 
-from ontotrans.cli.bars import progress_bars
-from ontotrans.cli.options import add_translation_options, translator_from
-from ontotrans.cli.reading_options import add_reading_options
-from ontotrans.cli.reporting import print_json, print_summary
+from ontotrans.cli.options import add_reading_options, add_translation_options, translator_from
+from ontotrans.cli.reporting import print_json, print_summary, progress_bars
 from ontotrans.files.reading import STANDARD_STREAM
 from ontotrans.project.results import Summary
 
