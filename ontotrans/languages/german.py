@@ -2,7 +2,7 @@
 
 import re
 
-from ontotrans.languages import german_agreement
+from ontotrans.languages import german_agreement, german_words
 from ontotrans.languages.language import Citation, Language, word_set
 from ontotrans.languages.numerals import Numerals, counted
 
@@ -65,6 +65,14 @@ class German(Language):
         r"\w-[ ,/]|[ /]-\w"
         r"|(?:^\w+|\b[a-zäöü]\w+)e[mnrs]?(?:,| und| oder| sowie| bzw\.) (?=[a-zäöü])"
     )
+    # Not inside harmless words: "Marsch", "Nachbarschaft", "Tischlampe".
+    offensive = re.compile(
+        r"\b(?:ver)?[aä]rsch|(?<![bhlm])[aä]rsch(?:e[ns]?)?\b|arschloch|[fv]otze|schei(?:ß|ss[eh])"
+        r"|\b(?:ge|ver)?fick|fick(?:e[nr]?|t)?\b|(?<![ct])huren?(?:\b|sohn)|nutten?\b|\btitte"
+        r"|titten?\b|wichser|\bneger|nigger|kanake|(?<![aiuö])schlampen?\b|schwuchtel|pimmel"
+        r"|muschis?\b|\bmösen?\b|\bkacke|\bpisse|krüppel|zigeuner|missgeburt|fuck|\bshit\b",
+        re.IGNORECASE,
+    )
     has_closed_compounds = True
     coordinators = word_set("und oder sowie bzw")
 
@@ -77,6 +85,19 @@ class German(Language):
 
     def wrong_endings(self, text: str) -> int:
         return german_agreement.wrong_endings(text)
+
+    def is_word(self, word: str, known: frozenset[str] = frozenset()) -> bool | None:
+        *starts, last = word.lower().split("-")
+        is_last = not last or german_words.is_word(last, known)
+        return is_last and all(
+            not start
+            or german_words.is_word(start, known)
+            or german_words.starts_word(start, known)
+            for start in starts
+        )
+
+    def split_compounds(self, text: str) -> list[str]:
+        return list(german_agreement.split_compounds(text))
 
     def with_endings_mended(self, text: str) -> str:
         return german_agreement.mended(text)

@@ -48,6 +48,10 @@ class Language:
     number_endings: tuple[str, ...] = ()
     # Last words of the bracketed markers that taxonomies append: "[text block]".
     marker_words: frozenset[str] = frozenset()
+    # Finds obscenities and slurs.
+    offensive: re.Pattern[str] | None = None
+    # Words that a good translation may leave out, besides the function words.
+    light_words: frozenset[str] = frozenset()
     # If so, labels lose their Title Case before they are translated.
     uses_title_case = False
     # If so, its nouns have a capital, and the phrase engine splits and joins them.
@@ -72,8 +76,19 @@ class Language:
         return False
 
     def wrong_endings(self, text: str) -> int:
-        """How many words surely fail to agree with their neighbours. Most such errors escape."""
+        """In how many phrases the words surely fail to agree. Some such errors escape."""
         return 0
+
+    def is_word(self, word: str, known: frozenset[str] = frozenset()) -> bool | None:
+        """Whether the language has or can form it, given the lower-case words in `known`.
+
+        None if there is no dictionary to tell.
+        """
+        return None
+
+    def split_compounds(self, text: str) -> list[str]:
+        """The pairs of words that should be one."""
+        return []
 
     def with_endings_mended(self, text: str) -> str:
         return text

@@ -26,12 +26,14 @@ _MOST_COPIED = 0.7
 UNTRANSLATED = Flag("untranslated", "left in the source language")
 # A candidate with one of these faults is worse than one with any number of others.
 _GRAVE = ("glossary", "forbidden", "numbers", "placeholders", "lost")
+_GRAVITY = dict.fromkeys(_GRAVE, 1) | {"offensive": 1000}
 
 
 def faults(task: Task, translation: str) -> tuple[Flag, ...]:
     if not re.search(r"\w", translation):
         return (Flag("empty", "the model gave no translation"),)
     return (
+        *_offence(task, translation),
         *missing_terms(task.terms, task.target, translation),
         *forbidden_words(task.forbidden, task.terms, task.target, translation),
         *_wrong_numbers(task, translation),
@@ -42,7 +44,7 @@ def faults(task: Task, translation: str) -> tuple[Flag, ...]:
 
 
 def gravity(found: Iterable[Flag]) -> int:
-    return sum(fault.code in _GRAVE for fault in found)
+    return sum(_GRAVITY.get(fault.code, 0) for fault in found)
 
 
 def binding_terms(glossary: TermIndex, label: str, language: Language) -> list[Match]:
@@ -142,6 +144,24 @@ def changed_placeholders(source: str, translation: str) -> list[Flag]:
         *(Flag("placeholders", f'"{text}" is lost') for text in wanted - found),
         *(Flag("placeholders", f'"{text}" is not in the source') for text in found - wanted),
     ]
+
+
+def offensive_words(
+    source: str, translation: str, source_language: Language, language: Language
+) -> list[Flag]:
+    """An offensive word is right only where the source has one. The flag does not repeat it."""
+    if not language.offensive or not language.offensive.search(translation):
+        return []
+    if any(its.offensive and its.offensive.search(source) for its in (source_language, language)):
+        return []
+    return [Flag("offensive", "the translation had an offensive word that the source lacks")]
+
+
+def _offence(task: Task, translation: str) -> list[Flag]:
+    """The user's own terms are their choice."""
+    given = [text for term in task.terms for text in term.targets]
+    given += [text for markup in task.markup for text in markup.translations]
+    return offensive_words(" ".join([task.text, *given]), translation, task.source, task.target)
 
 
 def keeps_span(task: Task, span: Protected, translation: str) -> bool:

@@ -20,9 +20,12 @@ class Run(NamedTuple):
     words: tuple[str, ...]
 
 
-@lru_cache(_TEXTS_CACHED)
-def words_of(text: str) -> tuple[str, ...]:
+def words_in(text: str) -> tuple[str, ...]:
     return tuple(_WORD.findall(text.lower()))
+
+
+# For the texts of a run, which are asked about again and again.
+words_of = lru_cache(_TEXTS_CACHED)(words_in)
 
 
 @lru_cache(_TEXTS_CACHED)

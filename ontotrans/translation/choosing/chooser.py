@@ -99,9 +99,12 @@ class Chooser:
             candidate.neural_score = score
 
     def _proposal(self, task: Task, ranked: list[Candidate]) -> Proposal:
+        offences = [[f for f in its.faults or () if f.code == "offensive"] for its in ranked]
+        ranked = [its for its, found in zip(ranked, offences, strict=True) if not found]
         choices = ((task, ranked),)
         if not ranked:
             flags = (rules.UNTRANSLATED, *rules.missing_terms(task.terms, task.target, task.text))
+            flags += tuple(offences[0] if offences else ())
             chance = 0.0 if self.weights else None
             return Proposal(task.text, "copy", flags, confidence=chance, choices=choices)
         best, *others = ranked

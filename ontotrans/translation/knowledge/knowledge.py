@@ -17,6 +17,7 @@ from ontotrans.translation.knowledge.near_matches import NearMatches
 from ontotrans.translation.knowledge.senses import Senses
 from ontotrans.translation.knowledge.styles import Style
 from ontotrans.translation.knowledge.usage import Usage
+from ontotrans.translation.knowledge.vocabulary import Vocabulary
 from ontotrans.translation.rules import forbidden_words, without_forbidden
 from ontotrans.translation.segments import wording
 from ontotrans.translation.tasks import TaskMaker, cuts
@@ -68,6 +69,12 @@ class Knowledge:
     @cached_property
     def usage(self) -> Usage:
         return Usage(self.approved, self.source, self.target)
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        approved = ((pair.source, pair.target) for pair in self.approved)
+        own = [*self.glossary.pairs(), *self.lexicon.pairs(), *approved]
+        return Vocabulary(tuple(self.built_in_pairs), own, self.source)
 
     @cached_property
     def consultant(self) -> Consultant | None:
