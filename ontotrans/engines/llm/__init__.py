@@ -1,0 +1,1 @@
+"""The client for a language model behind a server with OpenAI's chat completions."""

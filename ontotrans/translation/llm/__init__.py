@@ -1,0 +1,1 @@
+"""A language model as a source: what it is asked, and how its answers are judged."""
