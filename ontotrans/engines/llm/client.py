@@ -13,10 +13,12 @@ from ontotrans.files.cache import ResultCache, digest
 from ontotrans.options import LlmOptions
 
 _TRIES_WHILE_BUSY = 5
+_TRIES_ALONE = 3  # for a label that cannot be split off any further
 _FIRST_WAIT_SECONDS = 0.5  # It doubles with each try.
 _LONGEST_WAIT_SECONDS = 300
 # When so many labels in a row stay without an answer after all tries, no more are sent.
-_MOST_LOST_IN_A_ROW = 8
+# A broken request is slow to fail.
+_MOST_LOST_IN_A_ROW = {"busy": 8, "broken": 3, "overflow": 8, "garbled": 8}
 # A reply may have this many times the estimated tokens. More is a loop.
 _REPLY_MARGIN = 3
 
@@ -94,7 +96,7 @@ class Client:
                 raise
 
     def _answered(
-        self, batch: list[Question], failure: RequestError | None = None, is_last_try: bool = False
+        self, batch: list[Question], failure: RequestError | None = None, tries: int = 1
     ) -> dict[str, Answer]:
         """`failure` is what became of these questions so far."""
         if len(batch) > 1 and _tokens(batch) >= self._smallest_overflow:
@@ -117,10 +119,10 @@ class Client:
             return found | (self._answered(missing, failure) if missing else {})
         if len(batch) > 1:
             return self._in_halves(batch, failure)
-        if is_last_try:
+        if tries == _TRIES_ALONE:
             return self._lost(batch, failure)
         # The same request would mostly fail in the same way.
-        return self._answered([replace(batch[0], company={})], failure, is_last_try=True)
+        return self._answered([replace(batch[0], company={})], failure, tries + 1)
 
     def _in_halves(self, batch: list[Question], failure: RequestError | None) -> dict[str, Answer]:
         half = len(batch) // 2
@@ -129,7 +131,7 @@ class Client:
     def _lost(self, batch: list[Question], failure: RequestError) -> dict[str, Answer]:
         with self._lock:
             self._lost_in_a_row += len(batch)
-            if self._lost_in_a_row >= _MOST_LOST_IN_A_ROW:
+            if self._lost_in_a_row >= _MOST_LOST_IN_A_ROW[failure.kind]:
                 self.given_up = failure
                 self.stop()
         return {question.key: Answer(failure=failure) for question in batch}
