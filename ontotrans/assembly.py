@@ -5,22 +5,26 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ontotrans.engines.engine import Engine
+from ontotrans.engines.llm.server import Server
 from ontotrans.engines.neural.engine import NeuralEngine
 from ontotrans.engines.phrase.engine import PhraseEngine
 from ontotrans.engines.phrase.starter import Starter
 from ontotrans.errors import ModelError, OntotransError
 from ontotrans.languages import language_for
-from ontotrans.options import ENGINES, QUALITIES, RunOptions
+from ontotrans.options import ENGINES, QUALITIES, LlmOptions, RunOptions
 from ontotrans.pack import pack_for
 from ontotrans.progress import Progress, ignore_progress
 from ontotrans.terms.built_in import built_in_lexicon, built_in_pairs
 from ontotrans.terms.loading import describe_conflicts, load_entries, load_terms
+from ontotrans.terms.matching import TermIndex
 from ontotrans.training.neural.adaptation import Adaptation
 from ontotrans.translation.choosing.weights import read_weights
 from ontotrans.translation.knowledge.knowledge import WHOLE_FILE, Knowledge
 from ontotrans.translation.knowledge.memory import Pair
 from ontotrans.translation.knowledge.senses import Senses
 from ontotrans.translation.knowledge.styles import read_styles
+from ontotrans.translation.llm.questions import NoModel
+from ontotrans.translation.llm.source import LlmSource
 from ontotrans.translation.pipeline import Pipeline
 from ontotrans.translation.sources import SOURCES
 
@@ -38,8 +42,9 @@ def assemble(
     cache: bool = True,
     progress: Progress = ignore_progress,
     model: Engine | None = None,
+    llm: LlmOptions | None = None,
 ) -> tuple[Pipeline, tuple[str, ...]]:
-    """The pipeline, and what is odd about its term files. No model is loaded yet.
+    """The pipeline, and what is odd about its term files. Only `llm` loads a model now.
 
     `model` takes the place of the neural model that the options name.
     """
@@ -103,6 +108,9 @@ def assemble(
         use_cache=cache,
         progress=progress,
     )
+    if llm:
+        pipeline, more = _with_llm(pipeline, source, target, options, llm)
+        notices += more
     return pipeline, notices
 
 
@@ -128,6 +136,32 @@ class _Models:
             self.large = large = None
             self._fallback = (f"translated with --quality fast, because {error}",)
         return replace(knowledge, large_model=large)
+
+
+def _with_llm(
+    pipeline: Pipeline, source: str, target: str, options: RunOptions, llm: LlmOptions
+) -> tuple[Pipeline, tuple[str, ...]]:
+    """The pipeline with a language model, and a notice if that is its only source."""
+    if not llm.dry_run:
+        Server(llm.url, llm.model, llm.timeout).check()
+    nothing = TermIndex((), pipeline.knowledge.source)
+    plain = replace(
+        pipeline.with_glossary(nothing), memory=(), models=None, progress=ignore_progress
+    )
+    notices: tuple[str, ...] = ()
+    try:
+        pipeline.knowledge.engine.usual_spelling("a")  # which loads the model
+    except ModelError as error:
+        if options.model or options.phrase_model or options.engine == "phrase":
+            raise
+        notices = (f"only {llm.model} translates: {str(error).partition('; ')[0]}",)
+    offline = None if notices else plain.translate
+    if notices or llm.dry_run:
+        silent = {"none": lambda tasks, knowledge, progress: [[] for _ in tasks]}
+        knowledge = replace(pipeline.knowledge, model=NoModel())
+        pipeline = replace(pipeline, knowledge=knowledge, sources=silent, models=None)
+    asked = LlmSource(llm, (source, target), offline, pipeline.use_cache, pipeline.progress)
+    return replace(pipeline, llm=asked), notices
 
 
 def _check(options: RunOptions) -> None:

@@ -13,7 +13,9 @@ ENGINES = ("hybrid", "neural", "phrase")
 WAYS_FOR_TERMS = ("annotated", "constrained")
 QUALITIES = ("fast", "best")
 STYLES = ("hgb", "ifrs")
+LLM_JOBS, LLM_TIMEOUT = 4, 300
 
+_MOST_LLM_JOBS = 256
 _TERM_FILES = ("glossary", "lexicon", "memory")
 # Without what no file system takes, or a terminal would obey.
 _NAME = re.compile(r"[^\x00-\x1f\x7f-\x9f\ud800-\udfff]+")
@@ -51,6 +53,49 @@ class RunOptions:
         if self.model and Path(self.model).is_dir():
             options["model"] = "./" + _relative(Path(self.model), folder)
         return {name: portable(value) for name, value in options.items()}
+
+
+@dataclass(frozen=True)
+class LlmOptions:
+    """These are no `RunOptions`: they are never stored, so no file can make us contact a server."""
+
+    model: str
+    url: str
+    budget: int | None  # requests
+    jobs: int
+    timeout: float  # seconds
+    dry_run: bool
+
+
+def llm_options(
+    llm: str | None,
+    llm_url: str | None = None,
+    llm_budget: int | None = None,
+    llm_jobs: int | None = None,
+    llm_timeout: float | None = None,
+    dry_run: bool = False,
+) -> LlmOptions | None:
+    """The arguments are those of `Translator`."""
+    numbers = {"--llm-budget": llm_budget, "--llm-jobs": llm_jobs, "--llm-timeout": llm_timeout}
+    if llm is None:
+        others = {"--llm-url": llm_url, **numbers, "--dry-run": dry_run or None}
+        if given := [name for name, value in others.items() if value is not None]:
+            raise OntotransError(f"{given[0]} needs --llm MODEL")
+        return None
+    if not _is_name(llm.strip()):
+        raise OntotransError("--llm must be the name of a model")
+    if not (url := (llm_url or os.environ.get("ONTOTRANS_LLM_URL", "")).strip()):
+        raise OntotransError(
+            "--llm needs --llm-url or ONTOTRANS_LLM_URL, such as http://localhost:11434/v1"
+        )
+    if llm_budget is not None and llm_budget < 0:
+        raise OntotransError("--llm-budget must be 0 or more")
+    if llm_jobs is not None and not 1 <= llm_jobs <= _MOST_LLM_JOBS:
+        raise OntotransError(f"--llm-jobs must be from 1 to {_MOST_LLM_JOBS}")
+    if llm_timeout is not None and not 0 < llm_timeout <= 24 * 3600:
+        raise OntotransError("--llm-timeout must be more than 0 seconds, and at most a day")
+    jobs, timeout = llm_jobs or LLM_JOBS, llm_timeout or LLM_TIMEOUT
+    return LlmOptions(llm.strip(), url, llm_budget, jobs, timeout, dry_run)
 
 
 def restored_options(stored: Mapping[str, Any], folder: Path) -> RunOptions:

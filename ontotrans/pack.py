@@ -33,6 +33,7 @@ class Pack:
     country_names: bool = False  # whether CLDR's countries and currencies join the terms
     senses: Path | None = None
     styles: Path | None = None
+    trial: Path | None = None  # pairs on which a language model must hold its own
 
     @property
     def model(self) -> str:
@@ -66,7 +67,7 @@ def _manifest(folder: Path) -> dict[str, Any]:
         raise InputError(path, f'a pack has no "{min(unknown)}"')
     for key in settings.keys() & {"terms", "pairs"}:
         settings[key] = tuple(file for name in settings[key] for file in _files(path, name))
-    for key in settings.keys() & {"senses", "styles", "weights"}:
+    for key in settings.keys() & {"senses", "styles", "trial", "weights"}:
         settings[key] = _files(path, settings[key])[0]
     return settings
 

@@ -14,7 +14,7 @@ from ontotrans.languages.tags import normalise_pair
 from ontotrans.ontology.destination import Destination
 from ontotrans.ontology.document import Reading
 from ontotrans.ontology.properties import PropertyChoice
-from ontotrans.options import RunOptions
+from ontotrans.options import RunOptions, llm_options
 from ontotrans.progress import Progress, ignore_progress
 from ontotrans.project.plan import Scope
 from ontotrans.project.results import Summary, Translation
@@ -50,6 +50,12 @@ class Translator:
         device: str = "auto",
         cache: bool = True,
         progress: Progress | None = None,
+        llm: str | None = None,
+        llm_url: str | None = None,
+        llm_budget: int | None = None,
+        llm_jobs: int | None = None,
+        llm_timeout: float | None = None,
+        dry_run: bool = False,
     ) -> None:
         self._pair = normalise_pair(source, target)
         # The seam for tests, which script the neural model and keep all else.
@@ -68,13 +74,24 @@ class Translator:
             style,
         )
         self._pipeline, self._notices = assemble(
-            *self._pair, self._options, device, cache, progress or ignore_progress, own_engine
+            *self._pair,
+            self._options,
+            device,
+            cache,
+            progress or ignore_progress,
+            own_engine,
+            llm_options(llm, llm_url, llm_budget, llm_jobs, llm_timeout, dry_run),
         )
 
     @property
     def notices(self) -> tuple[str, ...]:
         """What is odd about the term files or the device, such as a glossary conflict."""
         return (*self._notices, *self._pipeline.notices)
+
+    @property
+    def llm_usage(self) -> dict[str, object] | None:
+        """What has been sent to the language model so far, and where; None without one."""
+        return self._pipeline.llm.usage if self._pipeline.llm else None
 
     def translate_labels(
         self,

@@ -9,11 +9,20 @@ from typing import TYPE_CHECKING
 from ontotrans.cli.options import (
     add_reading_options,
     add_translation_options,
+    llm_arguments,
     reading_from,
     run_options_from,
 )
-from ontotrans.cli.reporting import print_json, print_summary, progress_bars
+from ontotrans.cli.reporting import (
+    llm_lines,
+    llm_summary,
+    print_dry_run,
+    print_json,
+    print_summary,
+    progress_bars,
+)
 from ontotrans.errors import InputError, OntotransError
+from ontotrans.options import llm_options
 
 if TYPE_CHECKING:
     from ontotrans.project.explaining import Explanation
@@ -61,6 +70,7 @@ def run(options: argparse.Namespace) -> None:
             options.device,
             not options.no_cache,
             progress,
+            llm=llm_options(**llm_arguments(options)),
         )
         if options.input:
             scope = Scope(options.retranslate, options.include_deprecated)
@@ -70,11 +80,15 @@ def run(options: argparse.Namespace) -> None:
         else:
             found = explain_text(pipeline, options.label)
     notices = (*notices, *pipeline.notices)
-    if options.json:
-        print_json({"places": list(map(asdict, found)), "notices": notices}, stdout_is_taken=False)
+    usage = pipeline.llm.usage if pipeline.llm else None
+    if options.dry_run:
+        print_dry_run(usage, notices, options.json)
+    elif options.json:
+        summary = {"places": list(map(asdict, found)), "notices": notices, **llm_summary(usage)}
+        print_json(summary, stdout_is_taken=False)
     else:
         print("\n\n".join("\n".join(_lines(explanation)) for explanation in found))
-        print_summary(notices, ())
+        print_summary(notices, () if options.quiet else llm_lines(usage))
 
 
 def _lines(found: "Explanation") -> Iterator[str]:
@@ -84,9 +98,19 @@ def _lines(found: "Explanation") -> Iterator[str]:
     yield from _rows("translation", f"{found.translation}  ({found.origin})")
     yield from _rows("confidence", f"{found.confidence or 0:.0%}", *found.reasons)
     yield from _rows("flags", *found.flags)
+    for exchange in found.exchanges:
+        yield ""
+        yield from _rows("request", *_printable(exchange["request"]))
+        yield from _rows("reply", *_printable(exchange["reply"]))
     for phrase in found.phrases:
         yield ""
         yield from _phrase_lines(phrase)
+
+
+def _printable(message: str) -> list[str]:
+    """With a line for each label, and without what a terminal would obey."""
+    lines = message.replace('{"id":', '\n{"id":').splitlines()
+    return ["".join(c if c.isprintable() else " " for c in line).rstrip() for line in lines]
 
 
 def _phrase_lines(phrase: "ShownPhrase") -> Iterator[str]:

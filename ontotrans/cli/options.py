@@ -5,11 +5,19 @@ import math
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ontotrans.ontology.document import Reading
 from ontotrans.ontology.properties import PropertyChoice
-from ontotrans.options import ENGINES, QUALITIES, STYLES, WAYS_FOR_TERMS, RunOptions
+from ontotrans.options import (
+    ENGINES,
+    LLM_JOBS,
+    LLM_TIMEOUT,
+    QUALITIES,
+    STYLES,
+    WAYS_FOR_TERMS,
+    RunOptions,
+)
 from ontotrans.progress import Progress
 
 if TYPE_CHECKING:
@@ -72,7 +80,25 @@ def add_translation_options(parser: argparse.ArgumentParser) -> None:
     )
     add_finance_and_device_options(group)
     group.add_argument("--no-cache", action="store_true", help="do not reuse or save translations")
+    add_llm_options(parser)
     add_summary_options(parser)
+
+
+def add_llm_options(parser: argparse.ArgumentParser, with_dry_run: bool = True) -> None:
+    add = parser.add_argument_group("a language model, to which the labels are sent").add_argument
+    add("--llm", metavar="MODEL", help="its name on the server; a key goes in ONTOTRANS_LLM_KEY")
+    add("--llm-url", metavar="URL", help="up to and including /v1; default: ONTOTRANS_LLM_URL")
+    add("--llm-budget", type=int, metavar="N", help="at most N requests, for the most doubtful")
+    add("--llm-jobs", type=int, metavar="N", help=f"requests at a time; default: {LLM_JOBS}")
+    add("--llm-timeout", type=float, metavar="SECONDS", help=f"default: {LLM_TIMEOUT}")
+    if with_dry_run:
+        add(
+            "--dry-run", action="store_true", help="show what it would cost; send and write nothing"
+        )
+
+
+def llm_arguments(options: argparse.Namespace) -> dict[str, Any]:
+    return {k: v for k, v in vars(options).items() if k.startswith("llm") or k == "dry_run"}
 
 
 def add_summary_options(parser: argparse.ArgumentParser) -> None:
@@ -106,6 +132,7 @@ def translator_from(options: argparse.Namespace, progress: Progress) -> "Transla
         device=options.device,
         cache=not options.no_cache,
         progress=progress,
+        **llm_arguments(options),
     )
 
 

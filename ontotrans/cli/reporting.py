@@ -4,6 +4,7 @@ import contextlib
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
 
 from tqdm import tqdm
 
@@ -61,3 +62,32 @@ def progress_bars(quiet: bool) -> Iterator[Progress]:
         yield show
     finally:
         close_all()
+
+
+def llm_summary(usage: Mapping[str, Any] | None) -> dict[str, object]:
+    return {"llm": usage} if usage else {}
+
+
+def llm_lines(usage: Mapping[str, Any] | None) -> Iterator[str]:
+    if not usage:
+        return
+    about = "about " if usage["tokens_are_estimated"] else ""
+    cost = (
+        f"{usage['requests']} request(s) to {usage['host']}, with {about}"
+        f"{usage['input_tokens']:,} tokens in and {usage['output_tokens']:,} out"
+    )
+    labels = f"{usage['labels']} label(s)"
+    details = {"from the cache": usage["from_cache"], "over the budget": usage["over_budget"]}
+    if shown := ", ".join(f"{count} {what}" for what, count in details.items() if count):
+        labels += f" ({shown})"
+    if usage["dry_run"]:
+        yield f"{labels} for {usage['model']} would take {cost}. Nothing was sent or written."
+    else:
+        yield f"{usage['model']} translated {usage['taken']} of {labels}: {cost}"
+
+
+def print_dry_run(usage: Mapping[str, Any] | None, notices: Iterable[str], as_json: bool) -> None:
+    if as_json:
+        print_json({**llm_summary(usage), "notices": list(notices)}, stdout_is_taken=False)
+    else:
+        print_summary(notices, llm_lines(usage))

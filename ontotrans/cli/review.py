@@ -3,9 +3,14 @@
 import argparse
 from pathlib import Path
 
-from ontotrans.cli.options import add_model_options, add_term_file_option
+from ontotrans.cli.options import (
+    add_llm_options,
+    add_model_options,
+    add_term_file_option,
+    llm_arguments,
+)
 from ontotrans.cli.serving import add_page_options, name_or_login, serve
-from ontotrans.options import ENGINES
+from ontotrans.options import ENGINES, llm_options
 
 NAME = "review"
 HELP = "review translations on a local web page"
@@ -20,16 +25,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_term_file_option(group, "--glossary", "new entries go into the first")
     group.add_argument("--engine", choices=ENGINES)
     add_model_options(group)
+    add_llm_options(parser, with_dry_run=False)
 
 
 def run(options: argparse.Namespace) -> None:
+    from ontotrans.engines.llm.server import Server
     from ontotrans.page.options import Overrides
     from ontotrans.page.review_session import ReviewSession
     from ontotrans.page.workspace import Workspace
 
-    given = Overrides(tuple(options.glossary), options.engine, options.model, options.phrase_model)
+    llm = llm_options(**llm_arguments(options))
+    given = Overrides(
+        tuple(options.glossary), options.engine, options.model, options.phrase_model, llm
+    )
     workspace = Workspace(options.file, options.target, given)
     session = ReviewSession(workspace, name_or_login(options.reviewer))
     left = sum(entry.row.is_open for entry in workspace.entries.values())
     what = f"{left} label(s) to review."
+    if llm:
+        server = Server(llm.url, llm.model, llm.timeout)
+        server.check()
+        what += f" Those that are translated again are sent to {server.host}."
     serve(session.calls, options.port, not options.no_browser, workspace.notices, what)

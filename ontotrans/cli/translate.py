@@ -4,7 +4,14 @@ import argparse
 from pathlib import Path
 
 from ontotrans.cli.options import add_translation_options, translator_from
-from ontotrans.cli.reporting import print_json, print_summary, progress_bars
+from ontotrans.cli.reporting import (
+    llm_lines,
+    llm_summary,
+    print_dry_run,
+    print_json,
+    print_summary,
+    progress_bars,
+)
 from ontotrans.engines.phrase.markup import MODES
 from ontotrans.errors import InputError, OutputError
 from ontotrans.files.compression import compress_for
@@ -63,6 +70,10 @@ def run(options: argparse.Namespace) -> None:
             if error.file != LABELS:
                 raise
             raise InputError(file.name, error.cause, error.line, error.column) from error
+    usage = translator.llm_usage
+    if options.dry_run:
+        print_dry_run(usage, translator.notices, options.json)
+        return
     text = "".join(" ".join(translation.text.splitlines()) + "\n" for translation in translations)
     write_files({options.output: compress_for(options.output, text.encode())})
 
@@ -80,9 +91,10 @@ def run(options: argparse.Namespace) -> None:
                 found.confidence and round(found.confidence, 2) for found in translations
             ],
             "notices": translator.notices,
+            **llm_summary(usage),
         }
         print_json(summary, stdout_is_taken=options.output == STANDARD_STREAM)
     else:
         lines = [f"line {line}: {'; '.join(reasons)}" for line, reasons in flags.items()]
         lines.append(f"{count} lines translated: {remembered} from memory, {len(flags)} flagged")
-        print_summary(translator.notices, () if options.quiet else lines)
+        print_summary(translator.notices, () if options.quiet else [*lines, *llm_lines(usage)])

@@ -7,7 +7,14 @@ from dataclasses import asdict
 from pathlib import Path
 
 from ontotrans.cli.options import add_reading_options, add_translation_options, translator_from
-from ontotrans.cli.reporting import print_json, print_summary, progress_bars
+from ontotrans.cli.reporting import (
+    llm_lines,
+    llm_summary,
+    print_dry_run,
+    print_json,
+    print_summary,
+    progress_bars,
+)
 from ontotrans.files.reading import STANDARD_STREAM
 from ontotrans.project.results import Summary
 
@@ -37,7 +44,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     with progress_bars(options.quiet) as progress:
-        summary = translator_from(options, progress).translate_file(
+        translator = translator_from(options, progress)
+        summary = translator.translate_file(
             options.input,
             options.output,
             in_place=options.in_place,
@@ -53,10 +61,16 @@ def run(options: argparse.Namespace) -> None:
             column=options.column,
             contexts=dict(options.context),
         )
-    if options.json:
-        print_json(asdict(summary), stdout_is_taken=STANDARD_STREAM in summary.files)
+    usage = translator.llm_usage
+    if options.dry_run:
+        print_dry_run(usage, summary.notices, options.json)
+    elif options.json:
+        print_json(
+            asdict(summary) | llm_summary(usage), stdout_is_taken=STANDARD_STREAM in summary.files
+        )
     else:
-        print_summary(summary.notices, () if options.quiet else _lines(summary, options.review))
+        lines = [*_lines(summary, options.review), *llm_lines(usage)]
+        print_summary(summary.notices, () if options.quiet else lines)
 
 
 def _lines(summary: Summary, review: Path | None) -> Iterator[str]:

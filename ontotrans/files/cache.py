@@ -29,10 +29,10 @@ def digest(*parts: object) -> str:
 class ResultCache:
     """JSON values, in one SQLite file for each setting. Trouble costs time and never a run."""
 
-    def __init__(self, *setting: object, is_on: bool = True) -> None:
+    def __init__(self, *setting: object, is_on: bool = True, folder: str = "translations") -> None:
         self._is_on = is_on
         name = f"v{FORMAT_VERSION}-{digest(*setting)}.sqlite"
-        self._path = cache_folder() / "translations" / name
+        self._path = cache_folder() / folder / name
 
     def get(self, keys: Iterable[str]) -> dict[str, Any]:
         found: dict[str, Any] = {}

@@ -32,7 +32,7 @@ class ReviewSession:
     def __init__(self, workspace: Workspace, reviewer: str) -> None:
         self._space = workspace
         self._reviewer = reviewer
-        self._retranslator = Retranslator(workspace.pair)
+        self._retranslator = Retranslator(workspace.pair, workspace.llm)
         self._steps: list[_Step] = []
         self._previews: dict[tuple[Lesson, str], tuple[Proposal, str]] = {}
         self._lock = threading.Lock()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from ontotrans.context import Context
-from ontotrans.options import RunOptions
+from ontotrans.options import LlmOptions, RunOptions
 from ontotrans.page.marks import Terms
 from ontotrans.project.taught_terms import overridden, term_key
 from ontotrans.review.babelon import ReviewRow
@@ -57,8 +57,8 @@ class Lesson:
 class Retranslator:
     """Translates as the run did. The engine is loaded when it is first needed."""
 
-    def __init__(self, pair: LanguagePair) -> None:
-        self._pair = pair
+    def __init__(self, pair: LanguagePair, llm: LlmOptions | None = None) -> None:
+        self._pair, self._llm = pair, llm
         self._loaded: tuple[RunOptions, Pipeline] | None = None
         self._lock = threading.Lock()
 
@@ -77,7 +77,9 @@ class Retranslator:
             loaded = self._pipeline(options)
             pipeline = loaded.with_glossary(taught.glossary)
             found = pipeline.translate([_request(row, details.of(row).path) for row in rows], same)
-        return [(p, pipeline.name if p.origin == "model" else p.origin) for p in found]
+        return [
+            (p, (p.translator or pipeline.name) if p.origin == "model" else p.origin) for p in found
+        ]
 
     def _pipeline(self, options: RunOptions) -> "Pipeline":
         from ontotrans.assembly import assemble  # slow to import
@@ -85,7 +87,10 @@ class Retranslator:
         if self._loaded is None or self._loaded[0] != options:
             # A preview cannot wait for training.
             quick = replace(options, adapt=False)
-            self._loaded = options, assemble(self._pair.source, self._pair.target, quick)[0]
+            self._loaded = (
+                options,
+                assemble(self._pair.source, self._pair.target, quick, llm=self._llm)[0],
+            )
         return self._loaded[1]
 
 

@@ -38,7 +38,7 @@ class Workspace:
         self.details = Details()
         self.options = RunOptions()
         self.entries: dict[str, Entry] = {}
-        self._overrides = overrides
+        self._overrides, self.llm = overrides, overrides.llm
         self._left_out: list[str] = []
         self._families: dict[tuple[object, ...], list[str]] = {}
         self._seen: dict[str, object] = {}

@@ -34,6 +34,7 @@ class Explanation:
     reasons: tuple[str, ...]
     flags: tuple[str, ...]
     phrases: tuple[ShownPhrase, ...]
+    exchanges: tuple[dict[str, str], ...]  # each request to a language model, with its reply
 
 
 def explain_text(pipeline: Pipeline, label: str) -> list[Explanation]:
@@ -93,17 +94,23 @@ def _explained(
         raise OntotransError("explain shows how the hybrid chooses, so it needs --engine hybrid")
     found = replace(pipeline, keeps_choices=True).translate(requests, pairs, settled)
     proposals = dict(zip(requests, found, strict=True))
+    exchanges = pipeline.llm.exchanges if pipeline.llm else {}
     return [
         Explanation(
             request.text,
             concept,
             request.context.ancestors,
             proposal.text,
-            proposal.origin,
+            proposal.translator or proposal.origin,
             proposal.confidence,
             proposal.reasons,
             proposal.messages,
-            tuple(shown(*choice, pipeline.knowledge.engine) for choice in proposal.choices),
+            tuple(
+                shown(*choice, pipeline.knowledge.engine)
+                for choice in proposal.choices
+                if choice[1] or not pipeline.llm
+            ),
+            tuple({"request": x.request, "reply": x.reply} for x in exchanges.get(request, ())),
         )
         for request, concept in places.items()
         for proposal in [proposals[request]]

@@ -28,7 +28,9 @@ def reused(plan: Plan, pipeline: Pipeline, scope: Scope) -> dict[Label, Proposal
         # A duplicate's row is empty, though it was translated.
         is_duplicate = row.remarks.skipped == "duplicate" and its.proposed
         text = row.translation or (its.proposed[-1] if is_duplicate else "")
-        is_due = scope.retranslate or (scope.refresh and details.is_untouched(row))
+        # To name a language model is to ask for its translation.
+        is_new = pipeline.llm and f"({pipeline.llm.options.model})" not in row["translator"]
+        is_due = scope.retranslate or ((scope.refresh or is_new) and details.is_untouched(row))
         if text and not is_due and not _lacks_new_term(label.text, text, flags, pipeline):
             found[label] = Proposal(text, "review", flags, its.alternatives)
     return found

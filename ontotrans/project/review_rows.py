@@ -138,7 +138,11 @@ def _translated(row: ReviewRow, proposal: Proposal | None, model: str) -> Review
         return row
     if proposal.origin == "review" and proposal.text == row.translation:
         return row
-    maker = model if proposal.origin in ("model", "review") else proposal.origin
+    maker = (
+        (proposal.translator or model)
+        if proposal.origin in ("model", "review")
+        else proposal.origin
+    )
     return proposed(
         row, proposal.text, maker, proposal.messages, proposal.confidence, proposal.reasons
     )

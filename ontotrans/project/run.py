@@ -52,6 +52,9 @@ class OntologyJob:
         seen = self._review_bytes()
         plan = self._plan(document)
         proposals = self._proposals(plan, pipeline, {})
+        if pipeline.is_dry_run:
+            outcome = self._outcome(plan, proposals, pipeline.name)
+            return summarise(plan, outcome, {}, (), document.ontology.notices)
         with locked(kept) if kept else contextlib.nullcontext():
             # A person may have gone on reviewing while the engine ran.
             if self._review_bytes() != seen:

@@ -160,5 +160,5 @@ def _joined(parts: list[Proposal]) -> Proposal:
         tuple(islice(alternatives, _MOST_ALTERNATIVES)),
         math.prod(chances) if chances else None,
         tuple(dict.fromkeys(reason for part in parts for reason in part.reasons)),
-        tuple(choice for part in parts for choice in part.choices),
+        choices=tuple(choice for part in parts for choice in part.choices),
     )

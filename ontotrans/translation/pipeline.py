@@ -17,6 +17,7 @@ from ontotrans.translation.knowledge.knowledge import Knowledge
 from ontotrans.translation.knowledge.memory import Memory, Pair
 from ontotrans.translation.knowledge.nesting import Nesting
 from ontotrans.translation.knowledge.styles import style_of
+from ontotrans.translation.llm.source import LlmSource
 from ontotrans.translation.parts import Parts
 from ontotrans.translation.sources import Source
 from ontotrans.translation.types import Candidate, Proposal, Request, Task
@@ -42,6 +43,7 @@ class Pipeline:
     weights: Weights | None = None
     memory: tuple[Pair, ...] = ()
     models: Models | None = None
+    llm: LlmSource | None = None
     use_cache: bool = True
     keeps_choices: bool = False  # for `explain`, and for fitting the weights
     progress: Progress = ignore_progress
@@ -52,7 +54,12 @@ class Pipeline:
 
     @property
     def notices(self) -> Sequence[str]:
-        return (*self.knowledge.engine.notices, *(self.models.notices if self.models else ()))
+        steps = filter(None, (self.knowledge.engine, self.models, self.llm))
+        return tuple(notice for step in steps for notice in step.notices)
+
+    @property
+    def is_dry_run(self) -> bool:
+        return self.llm is not None and self.llm.options.dry_run
 
     def with_glossary(self, glossary: TermIndex) -> "Pipeline":
         return replace(self, knowledge=replace(self.knowledge, glossary=glossary))
@@ -90,6 +97,8 @@ class Pipeline:
         parts = Parts(requests, knowledge, Memory(heads.bare_pairs, knowledge.source))
 
         # 3. Ask the sources, check their candidates, and choose.
+        if self.llm and parts.tasks:
+            self.llm.begin(knowledge)
         if self.models and parts.tasks:
             knowledge = self.models.fitted(knowledge, len(requests))
         chooser = Chooser(knowledge, self.weights)
@@ -97,6 +106,8 @@ class Pipeline:
 
         # 4. Put each label together, and fit it to the labels around it.
         proposals = [chooser.rated(proposal) for proposal in parts.joined(chosen)]
+        if self.llm:  # It gets whole labels, the most doubtful first.
+            proposals = self.llm.improved(requests, proposals, knowledge)
         proposals = heads.added(requests, proposals)
         separated = separate_siblings(requests, proposals, settled)
         return [chooser.rated(proposal) for proposal in separated]

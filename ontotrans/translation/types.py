@@ -121,6 +121,7 @@ class Proposal:
     alternatives: tuple[str, ...] = ()  # other translations that break no rule, best first
     confidence: float | None = None
     reasons: tuple[str, ...] = ()  # for the confidence
+    translator: str = ""  # the language model that wrote it, if one did
     # Only if the pipeline keeps them: each task of the label with its candidates, best first.
     choices: tuple[tuple[Task, list[Candidate]], ...] = field(default=(), compare=False)
 

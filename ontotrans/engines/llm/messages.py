@@ -106,7 +106,9 @@ def translations_in(reply: str) -> dict[str, str] | None:
     reply = _THOUGHTS.sub("", reply)
     start = _REPLY_START.search(reply)
     try:
-        found, _ = json.JSONDecoder().raw_decode(reply, (start.start() if start else reply.find("{")))
+        found, _ = json.JSONDecoder().raw_decode(
+            reply, (start.start() if start else reply.find("{"))
+        )
         items = list(found["translations"])
     except (ValueError, LookupError, TypeError, RecursionError):
         return None

@@ -161,6 +161,8 @@ class Server:
             reply = json.loads(body)
             choice = reply["choices"][0]
             text = choice["message"].get("content") or ""
+            if not isinstance(text, str):
+                raise TypeError
             is_cut_off = choice.get("finish_reason") == "length"
             if is_cut_off and (not text.strip() or "<think>" in text):
                 self._left_out.add("max_tokens")  # It thinks first, and needs room for that.

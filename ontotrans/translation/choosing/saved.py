@@ -54,7 +54,7 @@ class SavedChoices:
 
 
 def _restored(saved: list[Any]) -> Proposal:
-    text, origin, flags, alternatives, chance, reasons, _ = saved
+    text, origin, flags, alternatives, chance, reasons, *_ = saved
     flags = tuple(Flag(*flag) for flag in flags)
     return Proposal(text, origin, flags, tuple(alternatives), chance, tuple(reasons))
 

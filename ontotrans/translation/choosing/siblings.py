@@ -53,7 +53,9 @@ def separate_siblings(
             for index in indices:
                 new = replace(proposals[index], flags=(*proposals[index].flags, flag))
                 result[index] = (
-                    replace(new, text=text, confidence=None, reasons=()) if text else new
+                    replace(new, text=text, confidence=None, reasons=(), translator="")
+                    if text
+                    else new
                 )
         for index in indices:
             for group in requests[index].sibling_groups:

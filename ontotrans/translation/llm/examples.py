@@ -25,11 +25,7 @@ _LENGTH_PENALTY = 0.3
 class Examples:
     def __init__(self, pairs: Iterable[Pair], language: Language) -> None:
         self._language = language
-        self._pairs = [
-            pair
-            for pair in pairs
-            if len(pair.source) <= _LONGEST_EXAMPLE
-        ]
+        self._pairs = [pair for pair in pairs if len(pair.source) <= _LONGEST_EXAMPLE]
         self._features = [self._features_of(pair.source) for pair in self._pairs]
         self._having: dict[str, list[int]] = defaultdict(list)
         for index, (pair, features) in enumerate(zip(self._pairs, self._features, strict=True)):
@@ -52,7 +48,9 @@ class Examples:
 
         def gain(index: int) -> float:
             length = float(len(self._features[index]) + 1)
-            return sum(worth[feature] for feature in shown[index]) / math.pow(length, _LENGTH_PENALTY)
+            return sum(worth[feature] for feature in shown[index]) / math.pow(
+                length, _LENGTH_PENALTY
+            )
 
         # The best for each word stay in, though a long label's other words outweigh it.
         ranked = sorted(shown, key=gain, reverse=True)

@@ -13,7 +13,15 @@ from ontotrans.translation.types import Candidate, Flag, Proposal, Task
 from ontotrans.translation.words import likeness, words_of
 
 # An answer fails only for these. Any other flag lowers its confidence.
-_FAILING = ("numbers", "placeholders", "glossary", "forbidden", "offensive", "untranslated", "empty")
+_FAILING = (
+    "numbers",
+    "placeholders",
+    "glossary",
+    "forbidden",
+    "offensive",
+    "untranslated",
+    "empty",
+)
 _NO_TRANSLATION = Flag("untranslated", "the answer is no translation of the label")
 # No language needs this many times the characters of another, and this many more.
 _MOST_GROWTH, _SPARE_CHARACTERS = 5, 60
@@ -43,7 +51,9 @@ def judged(asked: Asked, answer: str, offline: Proposal | None) -> Candidate:
     # A name or a loan word may stay as it is, unless we know better.
     if offline and words_of(text) == words_of(task.text) and not _may_stay(task, offline):
         flags.append(rules.UNTRANSLATED)
-    faults = tuple(dict.fromkeys(flag for flag in flags if flag.code in _FAILING))
+    # The rules let a small number go in a language whose numerals they do not know.
+    failing = (*_FAILING, "added number") if re.search(r"\d", task.text) else _FAILING
+    faults = tuple(dict.fromkeys(flag for flag in flags if flag.code in failing))
     others = dict.fromkeys(flag for flag in (*flags, *doubts) if flag not in faults)
     return Candidate(text, faults=faults, doubts=tuple(others))
 
@@ -86,14 +96,16 @@ def borrowed(
     new = {word for word in words if word not in given}
     context = [*asked.task.context.ancestors, *asked.task.context.siblings]
     for other in [*exchange.translations, *context, asked.task.context.definition]:
-        if shared := new.intersection(words_of(other)):
-            if other in exchange.translations or other[:50] in exchange.request:
-                return Flag("neighbour", f'"{min(shared)}" may come from "{other[:50]}"')
+        shared = new.intersection(words_of(other))
+        if shared and (other in exchange.translations or other[:50] in exchange.request):
+            return Flag("neighbour", f'"{min(shared)}" may come from "{other[:50]}"')
     for other, its_answer in exchange.translations.items():
         if words_of(other) == words_of(label):
             continue
         is_theirs = other in offline and likeness(text, offline[other].text) >= _ALIKE
-        if text_key(its_answer) == text_key(text) or (is_theirs and likeness(other, label) < _ALIKE):
+        if text_key(its_answer) == text_key(text) or (
+            is_theirs and likeness(other, label) < _ALIKE
+        ):
             return Flag("neighbour", f'it may be the translation of "{other[:50]}"')
     return None
 

@@ -1,25 +1,19 @@
 """What a language model is told: once for all labels, and about each."""
 
-import math
 import re
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from textwrap import shorten
 
 from ontotrans.engines.engine import Engine, MarkedText, Output
 from ontotrans.engines.llm.messages import Question
 from ontotrans.files.text import writable
-from ontotrans.languages.language import Language
 from ontotrans.languages.tags import english_name
 from ontotrans.progress import Progress
 from ontotrans.translation.knowledge.knowledge import Knowledge
-from ontotrans.translation.knowledge.memory import Pair
 from ontotrans.translation.llm.examples import Examples
 from ontotrans.translation.segments import split_label
 from ontotrans.translation.types import Request, Task
-from ontotrans.translation.words import content_of, stems_of
 
 _INSTRUCTIONS = """\
 You translate the labels and definitions of an ontology, a thesaurus or a reporting taxonomy from \
@@ -34,6 +28,7 @@ An item may have:
 - "forbidden": words that you must not use.
 - "examples": approved translations from the same file. Follow their terms, wording and style.
 - "settled": how this file's recurring terms are translated. Use them where they mean the same.
+- "style": the reporting framework, such as IFRS or HGB, whose wording to prefer.
 - "hints": dictionary entries. They may be wrong here, and all of the above outrank them.
 - "role", "parents", "siblings", "concept", "definition", "used_in": what the text means. Add \
 nothing from them to the translation.
@@ -108,6 +103,7 @@ class Questioner:
             "definition": "" if is_own_definition else "".join(_harmless([context.definition])),
             "glossary": {term.source: _one_or_all(term.targets) for term in task.terms},
             "examples": {pair.source: pair.target for pair in examples},
+            "style": knowledge.style.name.upper() if knowledge.style else "",
             "hints": self._hints(task),
         }
         company = {"siblings": _harmless(context.siblings[:_MOST_SIBLINGS])}

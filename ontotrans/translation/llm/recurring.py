@@ -71,11 +71,15 @@ class RecurringTerms:
     def told(self, question: Question) -> Question:
         if question.key not in self._settled:
             return question
-        return replace(question, company={**question.company, "settled": self._settled[question.key]})
+        return replace(
+            question, company={**question.company, "settled": self._settled[question.key]}
+        )
 
     def _asked(self, words: Words, questioner: Questioner) -> Asked:
         asked = questioner.asked(Request(" ".join(self._spellings[words].split()), kind="term"))
-        uses = sorted({user.question.text for user in self._users[words]}, key=lambda t: (len(t), t))
+        uses = sorted(
+            {user.question.text for user in self._users[words]}, key=lambda t: (len(t), t)
+        )
         company = {"used_in": [use[:_LONGEST_USE_SHOWN] for use in uses[:_USES_SHOWN]]}
         return replace(asked, question=replace(asked.question, company=company))
 

@@ -136,7 +136,9 @@ class LlmSource:
         self.exchanges = {requests[index]: label.exchanges for index, label in places.items()}
         return result
 
-    def _ask_first(self, labels: list[_Label], knowledge: Knowledge, questioner: Questioner) -> None:
+    def _ask_first(
+        self, labels: list[_Label], knowledge: Knowledge, questioner: Questioner
+    ) -> None:
         """The recurring terms, and then as many of the labels as the budget allows."""
         known = self._trial_labels(knowledge)
         riders = self._recalled(known)
@@ -154,7 +156,9 @@ class LlmSource:
         terms = RecurringTerms([label.asked for label in labels], knowledge)
         by_key = {label.asked.question.key: label for label in labels}
         wanted = terms.questions((label.asked for label in due), questioner)
-        found = {words: by_key.get(its.question.key) or _Label(its) for words, its in wanted.items()}
+        found = {
+            words: by_key.get(its.question.key) or _Label(its) for words, its in wanted.items()
+        }
         unknown = self._recalled([label for label in found.values() if label.is_open])
         if (left := self._client.requests_left) is not None:
             unknown = self._fitting(unknown, left // _BUDGET_PER_SPARE_REQUEST, list)
@@ -301,4 +305,4 @@ def _second_question(label: _Label) -> Question:
 
 def _without_users_terms(knowledge: Knowledge) -> Knowledge:
     nothing = TermIndex((), knowledge.source)
-    return replace(knowledge, glossary=nothing, lexicon=nothing, approved=())
+    return replace(knowledge, glossary=nothing, lexicon=nothing, approved=(), style=None)
