@@ -26,7 +26,7 @@ from ontotrans.translation.knowledge.styles import read_styles
 from ontotrans.translation.llm.questions import NoModel
 from ontotrans.translation.llm.source import LlmSource
 from ontotrans.translation.pipeline import Pipeline
-from ontotrans.translation.sources import SOURCES
+from ontotrans.translation.sources import SOURCES, Source
 
 # Alone, the phrase engine needs enough for one to break no rule, and for siblings to differ. Beside
 # other sources fewer do, and each costs time to judge.
@@ -157,7 +157,7 @@ def _with_llm(
         notices = (f"only {llm.model} translates: {str(error).partition('; ')[0]}",)
     offline = None if notices else plain.translate
     if notices or llm.dry_run:
-        silent = {"none": lambda tasks, knowledge, progress: [[] for _ in tasks]}
+        silent: dict[str, Source] = {"none": lambda tasks, knowledge, progress: [[] for _ in tasks]}
         knowledge = replace(pipeline.knowledge, model=NoModel())
         pipeline = replace(pipeline, knowledge=knowledge, sources=silent, models=None)
     asked = LlmSource(llm, (source, target), offline, pipeline.use_cache, pipeline.progress)

@@ -54,8 +54,8 @@ class Pipeline:
 
     @property
     def notices(self) -> Sequence[str]:
-        steps = filter(None, (self.knowledge.engine, self.models, self.llm))
-        return tuple(notice for step in steps for notice in step.notices)
+        models = self.models.notices if self.models else ()
+        return (*self.knowledge.engine.notices, *models, *(self.llm.notices if self.llm else ()))
 
     @property
     def is_dry_run(self) -> bool:
