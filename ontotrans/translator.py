@@ -144,6 +144,8 @@ class Translator:
         column: str | None = None,
         contexts: Mapping[str, FilePath] | None = None,
         refresh: bool = False,
+        base: FilePaths = (),
+        attach: bool = False,
     ) -> Summary:
         """Add target labels to an ontology, a taxonomy or a list of labels."""
         reading = Reading(
@@ -152,12 +154,13 @@ class Translator:
             parent_properties=_names(parent_properties),
             column=column,
             contexts={url: Path(copy) for url, copy in (contexts or {}).items()},
+            bases=tuple(_paths(base)),
         )
         job = OntologyJob(
             Path(path),
             reading,
             Scope(retranslate, include_deprecated, labels_from_names, only_approved, refresh),
-            Destination(None if output is None else Path(output), in_place),
+            Destination(None if output is None else Path(output), in_place, attach),
             None if review is None else Path(review),
             self._options,
         )

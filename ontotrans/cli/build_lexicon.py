@@ -105,7 +105,7 @@ def run(options: argparse.Namespace) -> None:
     inputs = [options.ontology, options.langlinks, options.index, *(options.dump or ())]
     job = LexiconJob(
         options.ontology,
-        Reading(*languages, column=options.column, contexts=contexts),
+        Reading(*languages, column=options.column, contexts=contexts, bases=tuple(options.base)),
         source,
         settings,
         options.output,

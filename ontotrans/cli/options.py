@@ -157,6 +157,14 @@ def add_reading_options(group: argparse._ActionsContainer) -> None:
         metavar="URL=FILE",
         help="a local copy of a remote JSON-LD context; repeatable",
     )
+    add(
+        "--base",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="PACKAGE",
+        help="XBRL: a taxonomy package that the input extends, such as ESMA's; repeatable",
+    )
 
 
 def reading_from(options: argparse.Namespace) -> Reading:
@@ -168,6 +176,7 @@ def reading_from(options: argparse.Namespace) -> Reading:
         parent_properties=tuple(options.parent_property),
         column=options.column,
         contexts={url: Path(copy) for url, copy in options.context},
+        bases=tuple(options.base),
     )
 
 

@@ -29,6 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("input", type=Path, metavar="INPUT", help="a file, a taxonomy's folder, or - for stdin")
     add("-o", "--output", type=Path, help="default: labels.de.rdf for labels.rdf")
     add("--in-place", action="store_true", help="change the input itself")
+    add("--attach", action="store_true", help="XBRL: let the taxonomy's own schema load the labels")
     add("--review", type=Path, metavar="FILE.tsv", help="read and update a Babelon review file")
     add("--only-approved", action="store_true", help="write only the review file's approved rows")
     add("--refresh", action="store_true", help="translate our unreviewed candidates again")
@@ -60,6 +61,8 @@ def run(options: argparse.Namespace) -> None:
             labels_from_names=options.labels_from_names,
             column=options.column,
             contexts=dict(options.context),
+            base=options.base,
+            attach=options.attach,
         )
     usage = translator.llm_usage
     if options.dry_run:

@@ -12,6 +12,7 @@ from ontotrans.files.compression import compress_for, plain_name
 from ontotrans.files.limits import check_archive_entries, check_unpacked_size
 from ontotrans.files.reading import InputFile
 
+_ZIP_SUFFIXES = (".zip", ".xbri", ".xbr")  # the last two are XBRL report packages
 # zipfile and tarfile let the errors of seeking, decoding and inflating through.
 _DAMAGE = (
     zipfile.BadZipFile,
@@ -29,7 +30,7 @@ def is_archive(data: bytes) -> bool:
 
 
 def names_archive(path: PurePath) -> bool:
-    return plain_name(path.name).suffix.lower() in (".zip", ".tar", ".tgz")
+    return plain_name(path.name).suffix.lower() in (*_ZIP_SUFFIXES, ".tar", ".tgz")
 
 
 def unpack(file: InputFile) -> dict[str, bytes]:
@@ -49,7 +50,7 @@ def unpack(file: InputFile) -> dict[str, bytes]:
 
 def pack_for(path: PurePath, contents: Mapping[str, bytes]) -> bytes:
     """An archive of the kind that `path` names. The same contents give the same bytes."""
-    if plain_name(path.name).suffix.lower() == ".zip":
+    if plain_name(path.name).suffix.lower() in _ZIP_SUFFIXES:
         return compress_for(path, pack_zip(contents))
     buffer = io.BytesIO()
     with tarfile.open(fileobj=buffer, mode="w") as archive:

@@ -15,6 +15,7 @@ class Destination:
 
     path: Path | None = None
     in_place: bool = False
+    attach: bool = False  # an XBRL taxonomy's own schemas will refer to the new labels
 
     def __post_init__(self) -> None:
         if self.path is not None and self.in_place:

@@ -19,6 +19,7 @@ class Label:
     place: Hashable = None
     removable: bool = True
     is_annotated: bool = False  # other statements quote its text
+    is_official: bool = False  # a base taxonomy has it, so nothing replaces it
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,8 @@ class Reading:
     column: str | None = None
     # Local copies of remote JSON-LD contexts, by URL.
     contexts: Mapping[str, Path] = field(default_factory=dict)
+    bases: tuple[Path, ...] = ()  # the taxonomy packages on which an XBRL extension builds
+    is_for_writing: bool = True  # else what only concerns the output is no matter
 
 
 class Document(Protocol):

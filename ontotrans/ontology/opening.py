@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 from ontotrans.errors import InputError, OutputError
@@ -25,11 +26,14 @@ from ontotrans.ontology.rdf.rdf_xml import RdfXml
 from ontotrans.ontology.rdf.syntax import Syntax
 from ontotrans.ontology.rdf.turtle import Turtle
 from ontotrans.ontology.rdf.xml_batches import RDF_ROOT, batches
+from ontotrans.ontology.xbrl.attaching import AttachedDocument
+from ontotrans.ontology.xbrl.bases import read_bases
 from ontotrans.ontology.xbrl.document import XbrlDocument
-from ontotrans.ontology.xbrl.layout import archive_layout, file_layout, folder_layout
+from ontotrans.ontology.xbrl.layout import Layout, archive_layout, file_layout, folder_layout
 from ontotrans.ontology.xbrl.names import LINKBASE, SCHEMA
 
 _FORMATS = "RDF/XML, Turtle, N-Triples, JSON-LD, OWL/XML, XBRL, and label lists in CSV, TSV or xlsx"
+_TAXONOMIES = (XbrlDocument, AttachedDocument)
 _TURTLE_START = re.compile(
     r"\s*(?:#[^\r\n]*[\r\n]\s*(?!\s)){0,10000}"
     r"(?:@prefix|@base|(?i:prefix\s+\S*:|base)\s*<|<[^\s<>]*>\s*(?:<|a\s)|_:\S+\s+<)"
@@ -47,6 +51,9 @@ _KINDS = {
 def open_document(path: Path, reading: Reading, destination: Destination) -> Document:
     with collection_paused():
         document = _open(path, reading, destination)
+    if (reading.bases or destination.attach) and not isinstance(document, _TAXONOMIES):
+        option = "--attach" if destination.attach else "--base"
+        raise InputError(input_name(path), f"{option} is for XBRL, and this is no taxonomy")
     for label in document.ontology.labels:
         check_label_length(label.text, input_name(path))
     return document
@@ -54,6 +61,7 @@ def open_document(path: Path, reading: Reading, destination: Destination) -> Doc
 
 def read_as_given(path: Path, reading: Reading) -> Ontology:
     """For jobs that write no labels: no earlier output beside the file counts, or is in the way."""
+    reading = replace(reading, is_for_writing=False)
     with tempfile.TemporaryDirectory() as nowhere:
         return open_document(path, reading, Destination(Path(nowhere))).ontology
 
@@ -61,12 +69,12 @@ def read_as_given(path: Path, reading: Reading) -> Ontology:
 def _open(path: Path, reading: Reading, destination: Destination) -> Document:
     language = reading.target_language
     if path.is_dir():
-        return XbrlDocument(folder_layout(path, destination, language), reading)
+        return _taxonomy(folder_layout(path, destination, language), reading)
     file = read_input(path)
     if is_workbook(file.data):
         return LabelList(file, reading, _output(path, destination, language, "xlsx"))
     if is_archive(file.data):
-        return XbrlDocument(archive_layout(path, file, destination, language), reading)
+        return _taxonomy(archive_layout(path, file, destination, language), reading)
     name = file.name
     decoded = decode(file.data, name)
     kind = _kind(file, decoded.text)
@@ -78,12 +86,17 @@ def _open(path: Path, reading: Reading, destination: Destination) -> Document:
     if kind == "xml":
         root = next(batches(source.blocks(), name)).root
         if root.tag in (LINKBASE, SCHEMA):
-            return XbrlDocument(file_layout(path, file, root, destination, language), reading)
+            return _taxonomy(file_layout(path, file, root, destination, language), reading)
         syntax = _xml_syntax(root, name)
         del root
     else:
         syntax = JsonLd(name, reading.contexts) if kind == "json" else Turtle(name)
     return RdfDocument(name, source, syntax, reading, _output(path, destination, language, kind))
+
+
+def _taxonomy(layout: Layout, reading: Reading) -> Document:
+    layout.store.published = read_bases(reading.bases)
+    return (AttachedDocument if layout.attaches else XbrlDocument)(layout, reading)
 
 
 def _xml_syntax(root: Element, name: str) -> Syntax:

@@ -84,6 +84,10 @@ def make_plan(
     planner = _Planner(plan, ontology, scope, surrounding)
     for slot in slots:
         planner.add(slot)
+    for slot in surrounding:
+        if slot.sources and any(label.is_official for label in slot.targets):
+            text, context = slot.sources[0].text, hierarchy.context_of(slot.subject)
+            plan.pairs.append(Pair(text, slot.targets[0].text, context, slot.property))
     return plan
 
 
@@ -113,7 +117,9 @@ class _Planner:
             plan.skipped += [Skipped(label, "deprecated") for label in sources]
         else:
             opened = replace(slot, sources=sources)
-            if targets and not scope.retranslate:
+            if any(label.is_official for label in targets):
+                opened = replace(slot, sources=())
+            elif targets and not scope.retranslate:
                 opened = _left_to_review(opened, targets, plan.record)
             plan.requests.update({label: self._request(label) for label in opened.sources})
             plan.kept += [label for label in sources if label not in plan.requests]

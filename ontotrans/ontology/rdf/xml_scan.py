@@ -86,9 +86,13 @@ def error_at(text: str, tag: Tag, file_name: str, cause: str) -> InputError:
     return InputError(file_name, cause, *line_and_column(text, tag.start))
 
 
+def ends_line(splice: Splice, offset: int) -> bool:
+    return _REST_IS_BLANK.match(splice.text, offset) is not None
+
+
 def add_lines(splice: Splice, offset: int, indent: str, lines: Sequence[str]) -> None:
     """Add markup at `offset`: as whole lines if nothing else follows on that line."""
-    if _REST_IS_BLANK.match(splice.text, offset):
+    if ends_line(splice, offset):
         splice.add_lines_after(offset, indent, lines)
     else:
         splice.insert(offset, "".join(line.strip() for line in lines))

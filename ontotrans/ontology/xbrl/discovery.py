@@ -14,6 +14,10 @@ _REFERRING_TAGS = (
 _STANDARD_SCHEMA = re.compile(r"https?://(www\.)?(w3\.org/|xbrl\.org/(20\d\d|dtr|lrr|utr)/)")
 
 
+def is_standard_schema(location: str) -> bool:
+    return _STANDARD_SCHEMA.match(location) is not None
+
+
 class Discovery:
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -55,7 +59,7 @@ class Discovery:
                 found.append(location)
                 queue += [at for at in self.references(location) if at not in seen]
                 seen.update(self.references(location))
-            elif self._store.root(location) is None and not _STANDARD_SCHEMA.match(location):
+            elif self._store.root(location) is None and not is_standard_schema(location):
                 self.missing[location] = None
         return found
 

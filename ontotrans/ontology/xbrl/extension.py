@@ -12,6 +12,7 @@ from ontotrans.ontology.xbrl.discovery import Discovery
 from ontotrans.ontology.xbrl.layout import Layout
 from ontotrans.ontology.xbrl.names import LINKBASE, SCHEMA
 from ontotrans.ontology.xbrl.stamp import Stamp, read_stamp
+from ontotrans.ontology.xbrl.store import is_url
 
 _FILES_SHOWN = 3
 
@@ -23,7 +24,7 @@ class Extension:
         self._language = language
         self.discovery = Discovery(layout.store)
         given = [file for file in layout.files if self.discovery.kind(file)]
-        ours = [file for file in given if self._is_ours(file)]
+        ours = [file for file in given if self.is_ours(file)]
         self.starts = [file for file in given if not self._stamp(file)]
         # Given only files that we wrote, the job is about the files that they extend.
         if not self.starts:
@@ -37,30 +38,34 @@ class Extension:
         # Each new entry schema with the originals that it imports.
         self.entry_schemas = {} if layout.is_lone_linkbase else self._name_entries(entry_points)
         # For each original file, the linkbase that takes the translations of its labels.
-        self.linkbases = self._name_linkbases([at for at in reached if not self._is_ours(at)])
+        own = [at for at in reached if not self.is_ours(at) and not is_url(at)]
+        self.linkbases = self._name_linkbases(own)
         # The output's own files come first. One that an original refers to is itself an original.
         elsewhere = [at for at in ours if at not in reached]
+        if layout.store.archive_name:  # it also holds what ontotrans put into the earlier output
+            elsewhere += [at for at in layout.store.contents if at not in reached]
         planned = [*self.entry_schemas, *self.linkbases.values(), *elsewhere]
-        earlier = [at for at in planned if self._is_ours(at)]
-        schemas = [at for at in earlier if self.discovery.kind(at) == SCHEMA]
+        earlier = [at for at in planned if self.is_ours(at)]
+        self.earlier_schemas = schemas = [at for at in earlier if self.discovery.kind(at) == SCHEMA]
         earlier += [at for schema in schemas for at in self.discovery.references(schema)]
         self.earlier_linkbases = [
-            at for at in dict.fromkeys(earlier) if self._is_ours(at) and at not in schemas
+            at for at in dict.fromkeys(earlier) if self.is_ours(at) and at not in schemas
         ]
         self.originals = [at for at in reached if at not in self.earlier_linkbases]
 
     def unread_notices(self) -> Iterator[str]:
         outside = list(self._store.outside)
         if missing := [at for at in self.discovery.missing if at not in self._store.outside]:
-            some = self._some(missing)
-            yield f"{len(missing)} file(s) that the taxonomy refers to are not here: {some}"
+            some = self.some(missing)
+            advice = ". --base PACKAGE supplies a base taxonomy" * any(map(is_url, missing))
+            yield f"{len(missing)} file(s) that the taxonomy refers to are not here: {some}{advice}"
         if outside:
             yield (
                 f"{len(outside)} file(s) lie outside the taxonomy's folder and were not read: "
-                f"{self._some(outside)}. Give the folder that holds them all, or work in it"
+                f"{self.some(outside)}. Give the folder that holds them all, or work in it"
             )
 
-    def _some(self, locations: list[str]) -> str:
+    def some(self, locations: list[str]) -> str:
         shown = ", ".join(map(self._store.display, locations[:_FILES_SHOWN]))
         return shown + (", ..." if len(locations) > _FILES_SHOWN else "")
 
@@ -73,12 +78,12 @@ class Extension:
             check_no_link(Path(name))
         if not self._store.exists(location):
             return
-        if not self._is_ours(location):
+        if not self.is_ours(location):
             raise OutputError(
                 f"{name}: exists, and ontotrans did not write it for '{self._language}'; "
                 "XBRL files are never overwritten, so choose another output"
             )
-        other = self._recorded_source(location)
+        other = self.recorded_source(location)
         if source not in (None, other) and self._store.exists(other):
             raise OutputError(
                 f"{name}: holds the labels for {self._store.display(other)}; choose another output"
@@ -87,21 +92,21 @@ class Extension:
     def _stamp(self, location: str) -> Stamp | None:
         return read_stamp(self._store.read(location), self._store.display(location))
 
-    def _is_ours(self, location: str) -> bool:
+    def is_ours(self, location: str) -> bool:
         stamp = self._stamp(location)
         return stamp is not None and stamp.language == self._language
 
-    def _recorded_source(self, location: str) -> str:
+    def recorded_source(self, location: str) -> str:
         root, stamp = self._store.root(location), self._stamp(location)
         assert root is not None and stamp is not None
         return self._store.resolve(root, stamp.source)
 
     def _originals(self, stamped: str) -> list[str]:
         if self.discovery.kind(stamped) == LINKBASE:
-            return [self._recorded_source(stamped)]
-        if not self._is_ours(stamped):  # another language's entry schema is built upon
+            return [self.recorded_source(stamped)]
+        if not self.is_ours(stamped):  # another language's entry schema is built upon
             return [stamped]
-        return [at for at in self.discovery.references(stamped) if not self._is_ours(at)]
+        return [at for at in self.discovery.references(stamped) if not self.is_ours(at)]
 
     def _entry_points(self, is_recorded: bool, ours: list[str]) -> list[list[str]]:
         listed = [[at for at in e if self.discovery.kind(at)] for e in self._layout.entry_points]

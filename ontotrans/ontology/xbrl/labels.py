@@ -4,18 +4,18 @@ import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ontotrans.errors import InputError
 from ontotrans.files.xml import Element, language_of, text_of
 from ontotrans.languages import language_for
-from ontotrans.languages.tags import tag_matches
+from ontotrans.languages.tags import primary_subtag, tag_matches
 from ontotrans.ontology.definitions import choose_definitions
 from ontotrans.ontology.document import Label, Ontology, Reading
 from ontotrans.ontology.properties import local_part, names_property
 from ontotrans.ontology.xbrl import names
 from ontotrans.ontology.xbrl.relationships import End, Relationship, effective, read_relationships
-from ontotrans.ontology.xbrl.store import Store
+from ontotrans.ontology.xbrl.store import Store, is_url
 
 LABEL_ARCROLES = (names.CONCEPT_LABEL, names.ELEMENT_LABEL)
 _DOCUMENTATION_ROLE = re.compile(r"documentation|guidance", re.IGNORECASE)
@@ -28,6 +28,11 @@ class Place:
     about: End
     file: str
     relationship: Relationship | None = None  # None for a role's definition or a concept's name
+
+
+def place_of(label: Label) -> Place:
+    assert isinstance(label.place, Place)
+    return label.place
 
 
 def role_of(relationship: Relationship) -> str:
@@ -79,7 +84,11 @@ class TaxonomyReader:
         if in_target:
             self._notices.append(f"{in_target} role definition(s) already read as '{target}'")
 
-    def ontology(self, name: str, labels: list[Label], only_file: str | None) -> Ontology:
+    def ontology(
+        self, name: str, in_force: list[Label], teaching: list[Label], only_file: str | None
+    ) -> Ontology:
+        """`teaching` are labels of the bases that the taxonomy does not load."""
+        labels = [*in_force, *teaching]
         for wanted in self._reading.properties.named:
             if not any(names_property(wanted, role, {}) for role in {x.property for x in labels}):
                 raise InputError(name, f"no label has the role {wanted}")
@@ -87,13 +96,16 @@ class TaxonomyReader:
         inside: list[Label] = []
         outside: list[Label] = []
         inventory: Counter[tuple[str, str]] = Counter()
-        for label in labels:
-            assert isinstance(label.place, Place)
-            is_inside = only_file in (None, label.place.file)
+        own = [label for label in in_force if not is_url(place_of(label).file)]
+        for label in own:
+            is_inside = only_file in (None, place_of(label).file)
             inventory[label.property, label.language] += is_inside
             if chosen[label.property]:
                 is_target = tag_matches(label.language, self._reading.target_language)
                 (inside if is_inside or is_target else outside).append(label)
+        if len(own) < len(labels):
+            self._add_official([x for x in in_force if chosen[x.property]], inside, outside, True)
+            self._add_official([x for x in teaching if chosen[x.property]], inside, outside, False)
         concept_names = (
             Label(subject, names.STANDARD_LABEL, concept.get("name", ""), "")
             for subject, concept in self.concepts.items()
@@ -118,6 +130,24 @@ class TaxonomyReader:
             definitions=choose_definitions(documentation, self._reading.source_language),
         )
 
+    def _add_official(
+        self, labels: list[Label], inside: list[Label], outside: list[Label], is_in_force: bool
+    ) -> None:
+        """A base's label translates the extension's, or else it surrounds it. The first counts."""
+        target = self._reading.target_language
+
+        def key(label: Label) -> tuple[str, str, str]:
+            return label.subject, label.property, primary_subtag(label.language)
+
+        taken = set(map(key, [*inside, *outside]))
+        own_slots = {(label.subject, label.property) for label in inside}
+        for label in labels:
+            if is_url(place_of(label).file) and key(label) not in taken:
+                taken.add(key(label))
+                counts = is_in_force and tag_matches(label.language, target)
+                is_wanted = counts and (label.subject, label.property) in own_slots
+                (inside if is_wanted else outside).append(replace(label, is_official=True))
+
     def _is_chosen(self, role: str) -> bool:
         is_documentation = bool(_DOCUMENTATION_ROLE.search(local_part(role)))
         if not is_documentation and local_part(role) not in _DEPRECATION_ROLES:
@@ -125,9 +155,10 @@ class TaxonomyReader:
         return self._reading.properties.includes(role, is_documentation, {})
 
     def _in_schemas(self, path: str) -> Iterator[Element]:
+        """In the taxonomy's own schemas, and not in those of its bases."""
         for file in self._files:
             root = self._store.root(file)
-            if root is not None and root.tag == names.SCHEMA:
+            if root is not None and root.tag == names.SCHEMA and not is_url(file):
                 yield from root.iterfind(path)
 
     def _subject(self, end: End) -> str:

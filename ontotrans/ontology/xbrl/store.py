@@ -8,7 +8,7 @@ import os
 import posixpath
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import quote, unquote, urljoin
 
@@ -16,7 +16,6 @@ from ontotrans.errors import InputError
 from ontotrans.files.encoding import decode
 from ontotrans.files.reading import read_stored
 from ontotrans.files.xml import XML_BASE, Element, lineage, parse_xml
-from ontotrans.ontology.xbrl.confinement import Confinement
 
 _SCHEME = re.compile(r"[A-Za-z][\w+.-]+:")
 _ELEMENT_POINTER = re.compile(r"element\(([^/)]*)((?:/[1-9][0-9]{0,9})*)\)")
@@ -32,6 +31,35 @@ def is_url(location: str) -> bool:
     return _SCHEME.match(location) is not None
 
 
+@dataclass(frozen=True)
+class Confinement:
+    folders: tuple[Path, ...] = ()  # with everything below them
+    output_folder: Path | None = None  # only its own files, for those of an earlier run
+
+    def allows(self, location: str) -> bool:
+        """Symbolic links count as what they point to."""
+        path = real_path(location)
+        return path.parent == self.output_folder or any(map(path.is_relative_to, self.folders))
+
+
+def real_path(path: Path | str) -> Path:
+    """Unlike `Path.resolve`, it raises nothing for a loop of links."""
+    return Path(os.path.realpath(path))
+
+
+def confinement(
+    folder: Path, output_folder: Path, *, is_part: bool, needs_parent: bool = False
+) -> Confinement:
+    """`is_part` if the input is no whole taxonomy, `needs_parent` if its schema is often above."""
+    folder, here = real_path(folder), Path.cwd()
+    wider = [folder.parent] if needs_parent else []
+    wider += [here] if is_part and folder.is_relative_to(here) else []
+    # Nobody who runs a command in the home folder means all of it to be one taxonomy.
+    home = real_path(os.path.expanduser("~"))  # noqa: PTH111 (`Path.home` fails without one)
+    narrow = (found for found in wider if not home.is_relative_to(found))
+    return Confinement((folder, *narrow), real_path(output_folder))
+
+
 @dataclass
 class Store:
     contents: dict[str, bytes] = field(default_factory=dict)
@@ -39,6 +67,10 @@ class Store:
     # From a package's catalog: URL prefixes and the folders that stand for them.
     rewrites: dict[str, str] = field(default_factory=dict)
     confinement: Confinement = field(default_factory=Confinement)
+    # The files of the base taxonomies, by their URLs.
+    published: Mapping[str, bytes] = field(default_factory=dict)
+    # Files that are only read, under locations that they do not really have.
+    borrowed: dict[str, bytes] = field(default_factory=dict)
     outside: dict[str, None] = field(default_factory=dict)  # asked for, there, and not read
     _roots: dict[str, Element | None] = field(default_factory=dict)
     _locations: dict[Element, str] = field(default_factory=dict)
@@ -46,9 +78,7 @@ class Store:
 
     def with_files(self, files: Mapping[str, bytes]) -> "Store":
         """The store as it will be once the files are written."""
-        store = Store(
-            {**self.contents, **files}, self.archive_name, self.rewrites, self.confinement
-        )
+        store = replace(self, contents={**self.contents, **files}, outside={})
         store._roots = {at: root for at, root in self._roots.items() if at not in files}
         store._locations = dict(self._locations)
         store._ids = {at: ids for at, ids in self._ids.items() if at not in files}
@@ -68,8 +98,10 @@ class Store:
         return os.path.isfile(location)  # noqa: PTH113 (`Path` raises for a name that is too long)
 
     def read(self, location: str) -> bytes | None:
+        if is_url(location):
+            return self.published.get(location) or self.published.get(unquote(location))
         if location in self.contents or not self.exists(location):
-            return self.contents.get(location)
+            return self.contents.get(location, self.borrowed.get(location))
         if not self.confinement.allows(location):
             self.outside[location] = None
             return None

@@ -49,12 +49,29 @@ def linkbase(
     labels: Sequence[NewLabel],
     prohibitions: Sequence[Prohibition],
 ) -> bytes:
+    return _serialised(linkbase_root(store, location, labels, prohibitions), stamp)
+
+
+def linkbase_root(
+    store: Store, location: str, labels: Sequence[NewLabel], prohibitions: Sequence[Prohibition]
+) -> Element:
     builder = _LinkbaseBuilder(store, location)
     for prohibition in prohibitions:
         builder.prohibit(prohibition)
     for label in labels:
         builder.add(label)
-    return _serialised(builder.finish(), stamp)
+    return builder.finish()
+
+
+def add_linkbase_reference(parent: Element, store: Store, linkbase: str, origin: str) -> None:
+    """For a schema that lies at `origin`."""
+    href = store.href(linkbase, origin)
+    tag = f"{{{names.LINK}}}linkbaseRef"
+    reference = _xlink(parent, tag, type="simple", href=href, arcrole=_LINKBASE_ARCROLE)
+    root = store.root(linkbase)
+    links = () if root is None else root.iterfind(f"*[@{names.TYPE}='extended']")
+    if {link.tag for link in links} == {_LABEL_LINK}:
+        reference.set(names.ROLE, _LABEL_LINKBASE_ROLE)
 
 
 def entry_schema(
@@ -73,13 +90,7 @@ def entry_schema(
     annotation = etree.SubElement(schema, f"{{{names.XS}}}annotation")
     info = etree.SubElement(annotation, f"{{{names.XS}}}appinfo")
     for target in [*(at for at in roots if at not in schemas), *linkbases]:
-        href = store.href(target, location)
-        tag = f"{{{names.LINK}}}linkbaseRef"
-        reference = _xlink(info, tag, type="simple", href=href, arcrole=_LINKBASE_ARCROLE)
-        root = store.root(target)
-        links = () if root is None else root.iterfind(f"*[@{names.TYPE}='extended']")
-        if {link.tag for link in links} == {_LABEL_LINK}:
-            reference.set(names.ROLE, _LABEL_LINKBASE_ROLE)
+        add_linkbase_reference(info, store, target, location)
     for target, root in schemas.items():
         imported = etree.SubElement(schema, f"{{{names.XS}}}import")
         if its_namespace := root.get("targetNamespace"):
