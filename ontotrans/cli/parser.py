@@ -18,6 +18,7 @@ from ontotrans.cli import (
     translate,
     translate_ontology,
 )
+from ontotrans.cli.examples import add_examples
 
 _COMMANDS = (
     *(translate_ontology, translate, explain, review, export_rows, import_rows, check),
@@ -40,4 +41,5 @@ def build_parser() -> argparse.ArgumentParser:
         )
         command.add_arguments(own)
         own.set_defaults(run=command.run)
+    add_examples(parser)
     return parser
