@@ -71,7 +71,7 @@ def run(options: argparse.Namespace) -> None:
     if output:
         name = "the text" if options.text == STANDARD_STREAM else options.text.absolute().name
         report = writable(html_report(comparison, name, language))
-        write_files({output: compress_for(output, report.encode())})
+        write_files({output: compress_for(output, report.encode(errors="backslashreplace"))})
     if options.json:
         print_json(asdict(comparison), output == STANDARD_STREAM)
         return

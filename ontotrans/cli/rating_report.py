@@ -30,7 +30,7 @@ def run(options: argparse.Namespace) -> None:
         if any(same_file(output, path) for path in options.ratings):
             raise OutputError(f"{output}: this is one of the ratings files; choose another output")
         check_replaces_no_data(output)
-        write_files({output: html_report(results).encode()})
+        write_files({output: html_report(results).encode(errors="backslashreplace")})
     if options.json:
         print_json(asdict(results), stdout_is_taken=output == STANDARD_STREAM)
     elif output != STANDARD_STREAM:

@@ -168,7 +168,8 @@ class ReviewFile:
             else row.record + "\t" * (width - len(row.cells))
             for row in self.rows
         )
-        return (self.preamble + self.newline.join([_record(self.columns), *records, ""])).encode()
+        text = self.preamble + self.newline.join([_record(self.columns), *records, ""])
+        return text.encode(errors="backslashreplace")  # a translator may be named after a file
 
     def ids(self) -> list[str]:
         """For each row a short name that outlasts edits and reordering."""

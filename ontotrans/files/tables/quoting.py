@@ -26,7 +26,7 @@ def as_text(value: str) -> str:
 
 def tsv_for_spreadsheets(records: Iterable[Iterable[str]]) -> bytes:
     lines = ("\t".join(quote(as_text(cell), "\t") for cell in cells) + "\n" for cells in records)
-    return "".join(lines).encode()
+    return "".join(lines).encode(errors="backslashreplace")
 
 
 def quoted_cell(mark: str) -> str:

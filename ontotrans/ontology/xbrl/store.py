@@ -189,7 +189,11 @@ class Store:
 
 @functools.lru_cache(_PATHS_REMEMBERED)
 def _relative(location: str, origin: str) -> str:
-    return quote(posixpath.relpath(location, posixpath.dirname(origin)))
+    try:
+        return quote(posixpath.relpath(location, posixpath.dirname(origin)))
+    except UnicodeEncodeError as error:
+        cause = "a name in its path is not UTF-8, so no XBRL file can refer to it; rename that"
+        raise InputError(location, cause) from error
 
 
 @functools.lru_cache(_PATHS_REMEMBERED)

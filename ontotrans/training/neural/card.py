@@ -82,5 +82,5 @@ def write_card(
         f"![The loss during training]({PLOT})",
         "",
     ]
-    (folder / "README.md").write_text("\n".join(lines), encoding="utf-8")
+    (folder / "README.md").write_text("\n".join(lines), "utf-8", "backslashreplace")
     (folder / PLOT).write_text(loss_plot(history), encoding="utf-8")
