@@ -12,7 +12,7 @@ from other_words import OtherWords
 from ontotrans.engines.neural.annotation import Term
 from ontotrans.terms import built_in
 from ontotrans.terms.loading import load_pairs
-from ontotrans.terms.spans import overlaps
+from ontotrans.terms.matching import overlaps
 from ontotrans.training.neural.examples import Annotator, Example, commonest_words, with_some_terms
 from ontotrans.translation.casing import capitalised
 

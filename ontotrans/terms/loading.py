@@ -5,13 +5,55 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from ontotrans.errors import InputError
+from ontotrans.files.encoding import decode
+from ontotrans.files.limits import check_label_length
+from ontotrans.files.reading import InputFile, read_input
+from ontotrans.files.tables.workbook import is_workbook
+from ontotrans.files.text import tidy
+from ontotrans.files.xml import local_name, looks_like_xml, parse_xml
 from ontotrans.languages import language_for
 from ontotrans.languages.language import Language
-from ontotrans.terms.entries import Entry, first_of
+from ontotrans.terms.entries import Entry, TermFile, first_of
 from ontotrans.terms.matching import TermIndex
-from ontotrans.terms.term_files import read_term_file
+from ontotrans.terms.term_tables import read_term_table
+from ontotrans.terms.term_xml import read_term_xliff, read_term_xml
+
+XML_SUFFIXES = (".tbx", ".tmx", ".xlf", ".xliff", ".sdlxliff")
 
 _LIST_OF_WORDS = re.compile(r"[^\W\d_]{3,}(?:(?:, | ?/ ?)[^\W\d_]{3,})+")
+
+
+def read_term_file(path: Path, source_language: str, target_language: str) -> TermFile:
+    file = read_input(path)
+    written = _as_written(file, source_language, target_language)
+    complete, incomplete = [], []
+    for entry in written.entries:
+        texts = [entry.source, *entry.targets, *entry.forbidden]
+        check_label_length(max(texts, key=len), file.name, entry.line)
+        source = tidy(entry.source)
+        targets, forbidden = (
+            tuple(dict.fromkeys(filter(None, map(tidy, its))))
+            for its in (entry.targets if source else (), entry.forbidden)
+        )
+        if targets or forbidden:
+            complete.append(replace(entry, source=source, targets=targets, forbidden=forbidden))
+        else:
+            incomplete.append(entry.line)
+    if incomplete and not complete:
+        cause = f"no entry has both '{source_language}' and '{target_language}'"
+        raise InputError(file.name, cause, incomplete[0])
+    return TermFile(tuple(complete), tuple(dict.fromkeys(incomplete)), written.notices)
+
+
+def _as_written(file: InputFile, source: str, target: str) -> TermFile:
+    text = "" if is_workbook(file.data) else decode(file.data, file.name).text
+    if not looks_like_xml(text) and file.suffix not in XML_SUFFIXES:
+        return read_term_table(file, source, target)
+    root = parse_xml(text, file.name)
+    if local_name(root) == "xliff":
+        return read_term_xliff(root, file.name, source, target)
+    return TermFile(tuple(read_term_xml(root, file.name, source, target)))
 
 
 def load_entries(paths: Iterable[Path], source: str, target: str) -> tuple[list[Entry], list[str]]:

@@ -4,13 +4,25 @@ import itertools
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from typing import Protocol
 
 from ontotrans.languages.language import Language
 from ontotrans.terms.entries import Entry
-from ontotrans.terms.spans import overlaps
 
 # Hyphens, like spaces, only part the words: "write-down" is "write down".
 _TOKEN = re.compile(r"\w+|[^\w\s\-‐‑]")
+
+
+class Span(Protocol):
+    @property
+    def start(self) -> int: ...
+
+    @property
+    def end(self) -> int: ...
+
+
+def overlaps(span: Span, others: Iterable[Span]) -> bool:
+    return any(span.start < other.end and other.start < span.end for other in others)
 
 
 @dataclass(frozen=True, slots=True)

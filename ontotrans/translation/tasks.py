@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 
 from ontotrans.engines.engine import Engine, Markup
 from ontotrans.languages.language import Language
-from ontotrans.terms.matching import Match, TermIndex
-from ontotrans.terms.spans import overlaps
+from ontotrans.terms.matching import Match, TermIndex, overlaps
 from ontotrans.translation.casing import normal_case
 from ontotrans.translation.protection import Protected, find_protected, plain_punctuation
 from ontotrans.translation.rules import without_forbidden

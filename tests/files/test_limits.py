@@ -21,7 +21,7 @@ from ontotrans.cli.main import main
 from ontotrans.files import compression, limits
 from ontotrans.files.archives import pack_zip, unpack
 from ontotrans.files.reading import InputFile, read_input
-from ontotrans.terms.term_files import read_term_file
+from ontotrans.terms.loading import read_term_file
 from ontotrans.training.corpora.streaming import lines_of
 from tests.files.tables.workbooks import cell, workbook
 from tests.review.files import candidate, make, save

@@ -4,8 +4,7 @@ import openpyxl
 import pytest
 
 from ontotrans import InputError
-from ontotrans.terms.loading import describe_conflicts, load_terms
-from ontotrans.terms.term_files import read_term_file
+from ontotrans.terms.loading import describe_conflicts, load_terms, read_term_file
 
 EXPECTED = [("provision", ("Rückstellung",)), ("plant, equipment", ("Sachanlagen",))]
 TSV = "en\tde\nprovision\tRückstellung\nplant, equipment\tSachanlagen\n"

@@ -15,7 +15,7 @@ from ontotrans.files.tables.workbook import is_workbook
 from ontotrans.files.xml import looks_like_xml
 from ontotrans.ontology.document import Reading
 from ontotrans.ontology.list_columns import source_column
-from ontotrans.terms.term_files import XML_SUFFIXES
+from ontotrans.terms.loading import XML_SUFFIXES
 from ontotrans.training.corpora.columns import names_languages
 from ontotrans.training.corpora.finding import side_of
 from ontotrans.training.corpora.streaming import head_of

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ontotrans.errors import InputError
 from ontotrans.files.text import tidy
-from ontotrans.terms.term_files import read_term_file
+from ontotrans.terms.loading import read_term_file
 from ontotrans.training.corpora.aligned import tabbed_rows
 from ontotrans.training.corpora.columns import one_column, table_texts
 from ontotrans.training.corpora.finding import Sides, corpus_files, is_side_in

@@ -8,7 +8,7 @@ from ontotrans.errors import InputError
 from ontotrans.files.reading import STANDARD_STREAM
 from ontotrans.files.tables.recognition import swap_in
 from ontotrans.files.text import tidy
-from ontotrans.terms.term_files import read_term_file
+from ontotrans.terms.loading import read_term_file
 from ontotrans.training.corpora.aligned import Aligned, paired_lines, tabbed_rows
 from ontotrans.training.corpora.finding import (
     Sides,

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 
 from ontotrans.engines.neural.annotation import Term
 from ontotrans.languages.language import Language
-from ontotrans.terms.matching import Match, TermIndex
-from ontotrans.terms.spans import overlaps
+from ontotrans.terms.matching import Match, TermIndex, overlaps
 
 COMMON_WORDS = 500
 _MOST_TERMS = 3

@@ -10,8 +10,7 @@ from ontotrans.engines.engine import Engine
 from ontotrans.engines.phrase.consulting import Consultant
 from ontotrans.engines.phrase.engine import PhraseEngine
 from ontotrans.languages.language import Language
-from ontotrans.terms.matching import Match, TermIndex
-from ontotrans.terms.spans import overlaps
+from ontotrans.terms.matching import Match, TermIndex, overlaps
 from ontotrans.translation.knowledge.memory import Pair, as_lessons
 from ontotrans.translation.knowledge.near_matches import NearMatches
 from ontotrans.translation.knowledge.senses import Senses

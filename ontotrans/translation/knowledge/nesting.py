@@ -3,8 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from ontotrans.terms.matching import Match
-from ontotrans.terms.spans import overlaps
+from ontotrans.terms.matching import Match, overlaps
 from ontotrans.translation.types import Proposal, Task
 from ontotrans.translation.words import Run, content_of, is_term_like, runs, words_of
 

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from ontotrans.context import Context
 from ontotrans.languages.language import Language
-from ontotrans.terms.matching import Match
-from ontotrans.terms.spans import overlaps
+from ontotrans.terms.matching import Match, overlaps
 from ontotrans.translation.types import Task
 from ontotrans.translation.words import content_of, runs, stems_of
 

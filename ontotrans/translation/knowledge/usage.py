@@ -7,8 +7,7 @@ from itertools import islice
 
 from ontotrans.engines.phrase.consulting import Consultant
 from ontotrans.languages.language import Language
-from ontotrans.terms.matching import Match
-from ontotrans.terms.spans import overlaps
+from ontotrans.terms.matching import Match, overlaps
 from ontotrans.translation.knowledge.memory import Pair
 from ontotrans.translation.knowledge.near_matches import NearMatches
 from ontotrans.translation.types import Task

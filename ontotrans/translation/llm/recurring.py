@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from ontotrans.engines.llm.messages import Question
-from ontotrans.terms.spans import overlaps
+from ontotrans.terms.matching import overlaps
 from ontotrans.translation.knowledge.knowledge import Knowledge
 from ontotrans.translation.llm.questions import Asked, Questioner
 from ontotrans.translation.types import Request

@@ -12,8 +12,7 @@ from typing import Literal
 
 from ontotrans.engines.engine import Engine, MarkedText, Markup, Output
 from ontotrans.progress import Progress
-from ontotrans.terms.matching import Match
-from ontotrans.terms.spans import overlaps
+from ontotrans.terms.matching import Match, overlaps
 from ontotrans.translation.casing import capitalised, cased_as_piece
 from ontotrans.translation.rules import faults, gravity, uninflected_terms
 from ontotrans.translation.segments import CLAUSE_BREAKS

@@ -14,7 +14,7 @@ from ontotrans.ontology.destination import Destination
 from ontotrans.ontology.document import Change, Reading
 from ontotrans.ontology.opening import open_document
 from ontotrans.review.babelon import read_review_file
-from ontotrans.terms.term_files import read_term_file
+from ontotrans.terms.loading import read_term_file
 
 PAIRS = [
     ("provision", "Rückstellung"),
