@@ -7,9 +7,9 @@ import shutil
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from filelock import FileLock
-
 from ontotrans.errors import OutputError
+from ontotrans.files.locking import held, parents_made
+from ontotrans.files.writing import reported
 
 # A work folder stands beside the model. Its lock is held for as long as its run lives.
 _WORK = ".ontotrans-{}.staging"
@@ -25,43 +25,47 @@ def staged_folder(folder: Path, marker: str, files: Collection[str]) -> Iterator
     target = folder.resolve()  # write through a link, not over it
     clear_leftovers(target.parent)
     _check_replaceable(folder, marker, files)
-    new_parents = [parent for parent in target.parents if not parent.exists()]
-    work = target.parent / _WORK.format(secrets.token_hex(6))
-    try:
-        with _reported(folder):
-            work.mkdir(parents=True)
-            with FileLock(work / _LOCK):
-                for name in (_NEW, _OLD):
-                    (work / name).mkdir(parents=True)  # another run may just have cleared it
-                yield work / _NEW
-                _flush(work / _NEW)
-                _check_replaceable(folder, marker, files)
-                if target.exists():
-                    target.rename(work / _OLD / target.name)
-                (work / _NEW).rename(target)
-    finally:
-        with contextlib.suppress(OSError):
-            _clear(work)
-        for parent in new_parents:
-            with contextlib.suppress(OSError):
-                parent.rmdir()  # which fails if the model is in it
+    with reported(folder), parents_made(target), _work_folder(target.parent) as work:
+        for name in (_NEW, _OLD):
+            (work / name).mkdir()
+        yield work / _NEW
+        _flush(work / _NEW)
+        _check_replaceable(folder, marker, files)
+        if target.exists():
+            target.rename(work / _OLD / target.name)
+        (work / _NEW).rename(target)
 
 
 def clear_leftovers(parent: Path) -> None:
     """Remove the work folders of runs that were killed."""
     with contextlib.suppress(OSError):
         for work in list(parent.glob(_WORK.format("*"))):
-            with contextlib.suppress(OSError):  # as is the timeout, if its run lives
-                with FileLock(work / _LOCK, timeout=0):
+            with contextlib.suppress(OSError):  # as is a lock that a living run holds
+                with held(work / _LOCK):
                     _clear(work)
                 work.rmdir()  # Windows keeps a lock's file until it is released
+
+
+@contextlib.contextmanager
+def _work_folder(parent: Path) -> Iterator[Path]:
+    with contextlib.ExitStack() as stack:
+        while True:
+            work = parent / _WORK.format(secrets.token_hex(6))
+            work.mkdir()
+            stack.callback(_clear, work)
+            # Until it is locked, another run may clear it as a leftover.
+            with contextlib.suppress(BlockingIOError, FileNotFoundError):
+                stack.enter_context(held(work / _LOCK))
+                break
+        yield work
 
 
 def _clear(work: Path) -> None:
     """An earlier model that was moved aside goes back, unless a new one took its place."""
     for old in work.glob(f"{_OLD}/*"):
         if not (work.parent / old.name).exists() and (work / _NEW).exists():
-            old.rename(work.parent / old.name)
+            with contextlib.suppress(FileNotFoundError):  # another run has just done so
+                old.rename(work.parent / old.name)
     shutil.rmtree(work, ignore_errors=True)
 
 
@@ -74,7 +78,7 @@ def _flush(folder: Path) -> None:
 
 def _check_replaceable(folder: Path, marker: str, files: Collection[str]) -> None:
     """Only an empty folder or an earlier model is ever replaced."""
-    with _reported(folder):
+    with reported(folder):
         if not folder.exists():
             return
         if not folder.is_dir():
@@ -84,11 +88,3 @@ def _check_replaceable(folder: Path, marker: str, files: Collection[str]) -> Non
             raise OutputError(
                 f"{folder}: holds {min(others)}, which training would delete; choose another folder"
             )
-
-
-@contextlib.contextmanager
-def _reported(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise OutputError(f"{folder}: cannot be written: {error.strerror or error}") from error

@@ -1,53 +1,94 @@
-"""Let one ontotrans process at a time read, change and write a file."""
+"""Let one ontotrans process at a time read, change and write a file.
+
+A lock is an empty file beside the one that it guards, so that every user and every machine finds
+the same one. It is removed on release. That of a killed run is free, and goes with its next holder.
+"""
 
 import contextlib
 import os
-import tempfile
+import sys
 import time
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
-
-from filelock import FileLock, Timeout
+from typing import BinaryIO
 
 from ontotrans.errors import OutputError
-from ontotrans.files.cache import digest
 
 _SECONDS_TO_WAIT = 120
 _SECONDS_BETWEEN_TRIES = 0.02
 
 
 @contextlib.contextmanager
-def locked(path: Path, *, wait: bool = True) -> Iterator[None]:
-    """The lock's file goes with the lock. Only the user's one guard file stays."""
-    lock = FileLock(_lock_file(os.path.realpath(path)))
-    # Without it, one process could lock a file just as another removes it.
-    guard = FileLock(_lock_file(""), _SECONDS_TO_WAIT)
-    deadline = time.monotonic() + _SECONDS_TO_WAIT
-    try:
-        while not _is_acquired(lock, guard):
-            if not wait or time.monotonic() > deadline:
-                raise OutputError(f"{path}: another ontotrans process is still writing it")
+def locked(path: Path, *, seconds: float = _SECONDS_TO_WAIT) -> Iterator[None]:
+    """Waits for at most so many seconds while another process has `path`."""
+    target = Path(os.path.realpath(path))
+    # Hashed, since the name may be as long as the file system allows.
+    name = zlib.crc32(os.fsencode(target.name.casefold()))
+    deadline = time.monotonic() + seconds
+    with contextlib.ExitStack() as stack:
+        while True:
+            try:
+                if not target.parent.is_dir():
+                    stack.enter_context(parents_made(target))
+                stack.enter_context(held(target.parent / f".ontotrans-{name:08x}.lock"))
+                break
+            except BlockingIOError:
+                if time.monotonic() >= deadline:
+                    cause = "another ontotrans process is still writing it"
+                    raise OutputError(f"{path}: {cause}") from None
+            except OSError as error:
+                raise OutputError(f"{path}: cannot be written: {error.strerror}") from error
             time.sleep(_SECONDS_BETWEEN_TRIES)
-    except OSError as error:
-        raise OutputError(f"{lock.lock_file}: cannot be written: {error.strerror}") from error
+        yield
+
+
+@contextlib.contextmanager
+def held(lock: Path) -> Iterator[None]:
+    """Makes and locks this file, and then removes it. `BlockingIOError` if another holds it."""
+    # A link in its place would have us make a file somewhere else.
+    flags = os.O_RDWR | os.O_CREAT | getattr(os, "O_NOFOLLOW", 0)
+    with os.fdopen(os.open(lock, flags, 0o666), "r+b") as file:
+        _lock(file)
+        try:
+            is_current = os.path.samestat(os.fstat(file.fileno()), lock.stat())
+        except FileNotFoundError:
+            is_current = False
+        if not is_current:  # its last holder removed it between our opening and our locking
+            raise BlockingIOError
+        try:
+            with contextlib.suppress(OSError):
+                lock.chmod(0o666)  # other users of a shared folder must be able to wait for it
+            yield
+        finally:
+            if sys.platform == "win32":
+                file.close()  # there, a file that anyone has open cannot be removed
+            with contextlib.suppress(OSError):
+                lock.unlink()
+
+
+@contextlib.contextmanager
+def parents_made(path: Path) -> Iterator[None]:
+    """Makes the folders above `path`, and removes those that are still empty at the end."""
+    new = [parent for parent in path.parents if not parent.exists()]
     try:
+        path.parent.mkdir(parents=True, exist_ok=True)
         yield
     finally:
-        with contextlib.suppress(OSError), guard:  # a file that stays does no harm
-            lock.release()
-            Path(lock.lock_file).unlink()
-        lock.release()
+        for parent in new:
+            with contextlib.suppress(OSError):
+                parent.rmdir()
 
 
-def _lock_file(name: str) -> Path:
-    # Not beside the file, where it would turn up in the user's repository.
-    return Path(tempfile.gettempdir()) / f"ontotrans-{digest(str(Path.home()), name)}.lock"
+def _lock(file: BinaryIO) -> None:
+    if sys.platform == "win32":
+        import msvcrt
 
+        try:
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        except PermissionError as error:
+            raise BlockingIOError from error
+    else:
+        import fcntl
 
-def _is_acquired(lock: FileLock, guard: FileLock) -> bool:
-    try:
-        with guard:
-            lock.acquire(blocking=False)
-    except Timeout:
-        return False
-    return True
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)

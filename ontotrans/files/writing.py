@@ -14,10 +14,10 @@ import sys
 import threading
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import BinaryIO
 
 from ontotrans.errors import OutputError
 from ontotrans.files.compression import plain_name
+from ontotrans.files.locking import held, parents_made
 from ontotrans.files.reading import STANDARD_STREAM
 
 _TEMPORARY = re.compile(r"(?P<claim>\.ontotrans-[0-9a-f]{12})(?P<number>-\d+)?\.tmp")
@@ -43,7 +43,7 @@ def check_writable(path: Path) -> None:
     """Fail now if writing `path` would fail after the work is done."""
     if path == STANDARD_STREAM:
         return
-    with _reported(path):
+    with reported(path):
         if path.is_dir():
             raise OutputError(f"{path}: cannot be written: it is a folder")
         if path.exists() and not os.access(path, os.W_OK):
@@ -58,33 +58,24 @@ def check_writable(path: Path) -> None:
 
 def write_files(contents: Mapping[Path, bytes]) -> None:
     """Write every file under a temporary name first, then rename them all, in their order."""
-    new_folders: list[Path] = []
-    try:
-        with contextlib.ExitStack() as stack:
-            staged = _staged(contents, stack, new_folders)
-            with _uninterrupted():
-                for target, temporary in staged.items():
-                    with _reported(target):
-                        temporary.replace(target)
-    except BaseException:
-        for folder in new_folders:
-            with contextlib.suppress(OSError):
-                folder.rmdir()
-        raise
+    with contextlib.ExitStack() as stack:
+        staged = _staged(contents, stack)
+        with _uninterrupted():
+            for target, temporary in staged.items():
+                with reported(target):
+                    temporary.replace(target)
     for path, data in contents.items():
         if _is_stream(path):
             _write_stream(path, data)
 
 
-def _staged(
-    contents: Mapping[Path, bytes], stack: contextlib.ExitStack, new_folders: list[Path]
-) -> dict[Path, Path]:
+def _staged(contents: Mapping[Path, bytes], stack: contextlib.ExitStack) -> dict[Path, Path]:
     """The temporary file for each target that changes. They last as long as `stack`."""
     staged: dict[Path, Path] = {}
     cleared: set[Path] = set()
     claims: dict[Path, Path] = {}
     for number, (path, data) in enumerate(contents.items()):
-        with _reported(path):
+        with reported(path):
             if _is_stream(path):
                 continue
             target = path.resolve()  # write through a link, not over it
@@ -94,8 +85,7 @@ def _staged(
             if _holds(path, data):
                 continue
             if folder not in claims:
-                new_folders[:0] = [parent for parent in target.parents if not parent.exists()]
-                folder.mkdir(parents=True, exist_ok=True)
+                stack.enter_context(parents_made(target))
                 claims[folder] = stack.enter_context(_claimed(folder))
             staged[target] = temporary = folder / f"{claims[folder].stem}-{number}.tmp"
             stack.callback(temporary.unlink, missing_ok=True)
@@ -109,16 +99,17 @@ def _staged(
 def _claimed(folder: Path) -> Iterator[Path]:
     while True:
         claim = folder / f".ontotrans-{secrets.token_hex(6)}.tmp"
-        try:
-            with claim.open("xb") as file:
-                with contextlib.suppress(OSError):  # where nobody can lock, nobody clears
-                    _lock(file, wait=True)
-                if claim.exists():  # another run may have cleared it before it was locked
-                    yield claim
-                    return
-        finally:
-            with contextlib.suppress(OSError):
-                claim.unlink()
+        with contextlib.ExitStack() as stack:
+            try:
+                stack.enter_context(held(claim))
+            except BlockingIOError:  # another run is clearing it as a leftover
+                continue
+            except OSError:
+                if not claim.exists():
+                    raise
+                stack.callback(claim.unlink)  # where nobody can lock, nobody clears
+            yield claim
+            return
 
 
 def _clear_leftovers(folder: Path) -> None:
@@ -130,25 +121,10 @@ def _clear_leftovers(folder: Path) -> None:
             claim = folder / f"{name['claim']}.tmp"
             with contextlib.suppress(OSError):
                 if not name["number"]:
-                    _remove_unless_held(claim)
+                    with held(claim):
+                        pass
                 elif not claim.exists():
                     (folder / name[0]).unlink()
-
-
-def _remove_unless_held(claim: Path) -> None:
-    if sys.platform == "win32":
-        claim.unlink()  # which fails while a run has it open
-    else:
-        with claim.open("r+b") as file:
-            _lock(file, wait=False)
-            claim.unlink()
-
-
-def _lock(file: BinaryIO, wait: bool) -> None:
-    if sys.platform != "win32":
-        import fcntl
-
-        fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
 
 
 def _holds(path: Path, data: bytes) -> bool:
@@ -160,7 +136,7 @@ def _is_stream(path: Path) -> bool:
 
 
 def _write_stream(path: Path, data: bytes) -> None:
-    with _reported(path):
+    with reported(path):
         if path == STANDARD_STREAM:
             sys.stdout.buffer.write(data)
             sys.stdout.buffer.flush()
@@ -176,13 +152,14 @@ def _write_whole(path: Path, data: bytes) -> None:
 
 
 @contextlib.contextmanager
-def _reported(path: Path) -> Iterator[None]:
+def reported(path: Path) -> Iterator[None]:
+    """Turns trouble with the disk into an error that names `path`."""
     try:
         yield
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise OutputError(f"{path}: cannot be written: {error.strerror}") from error
+        raise OutputError(f"{path}: cannot be written: {error.strerror or error}") from error
 
 
 @contextlib.contextmanager

@@ -3,25 +3,25 @@
 import contextlib
 import hashlib
 import json
-import secrets
 import shutil
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from ontotrans.files.cache import cache_folder
+from ontotrans.errors import OutputError
+from ontotrans.files.cache import cache_folder, is_intact, make_room, sealed_folder
 
 # Raise it when the same inputs would give another stage, so that kept ones are made again.
 _RECIPE = 1
 # Each is as large as a model. Those longest untouched are deleted.
 _UNFINISHED_RUNS_KEPT = 3
-_BLOCK_BYTES = 1 << 20
+_RESULT = "result.json"
 
 
 class Stages:
     """Trouble with the cache costs time and never a run.
 
-    Two runs need no lock: each file appears whole, and a run checks its own copy of it.
+    Two runs need no lock: each stage is a folder that appears whole and never changes.
     """
 
     def __init__(self, inputs: Iterable[object]) -> None:
@@ -41,7 +41,7 @@ class Stages:
         result = make()
         try:
             self._keep(name, json.dumps(result).encode(), files)
-        except OSError:
+        except (OSError, OutputError):
             self.discard()  # on a full disk, the model needs the room more
         return result
 
@@ -49,35 +49,16 @@ class Stages:
         shutil.rmtree(self._folder, ignore_errors=True)
 
     def _restored(self, name: str, files: Sequence[Path]) -> Any:
-        checksum, _, result = (self._folder / name).read_bytes().partition(b"\n")
+        stage = self._folder / name
+        if not is_intact(stage):
+            raise ValueError(f"the stage {name} is absent or damaged")
         for file in files:
-            shutil.copyfile(self._folder / file.name, file)
-        if checksum != _checksum(name, result, files):
-            raise ValueError(f"the stage {name} is damaged")
-        return json.loads(result)
+            shutil.copyfile(stage / file.name, file)
+        return json.loads((stage / _RESULT).read_bytes())
 
     def _keep(self, name: str, result: bytes, files: Sequence[Path]) -> None:
-        self._folder.mkdir(parents=True, exist_ok=True)
-        self._folder.touch()
-        self._make_room()
-        temporary = self._folder / f"{secrets.token_hex(6)}.tmp"
-        for file in files:
-            shutil.copyfile(file, temporary)
-            temporary.replace(self._folder / file.name)
-        temporary.write_bytes(_checksum(name, result, files) + b"\n" + result)
-        temporary.replace(self._folder / name)
-
-    def _make_room(self) -> None:
-        with contextlib.suppress(OSError):  # another run has just finished
-            by_age = sorted(self._folder.parent.iterdir(), key=lambda path: -path.stat().st_mtime)
-            for old in by_age[_UNFINISHED_RUNS_KEPT:]:
-                shutil.rmtree(old, ignore_errors=True)
-
-
-def _checksum(name: str, result: bytes, files: Sequence[Path]) -> bytes:
-    digest = hashlib.sha256(name.encode() + result)
-    for path in files:
-        with path.open("rb") as file:
-            while block := file.read(_BLOCK_BYTES):
-                digest.update(block)
-    return digest.hexdigest().encode()
+        make_room(self._folder, _UNFINISHED_RUNS_KEPT)
+        with sealed_folder(self._folder / name) as stage:
+            for file in files:
+                shutil.copyfile(file, stage / file.name)
+            (stage / _RESULT).write_bytes(result)

@@ -11,7 +11,7 @@ from ontotrans.engines.engine import MarkedText
 from ontotrans.engines.phrase.decoder import Decoder
 from ontotrans.engines.phrase.learning.mira import NBest, fit
 from ontotrans.engines.phrase.model import PhraseModel
-from ontotrans.engines.phrase.weights import Weights
+from ontotrans.engines.phrase.weights import PhraseWeights
 from ontotrans.files.cache import digest
 from ontotrans.progress import Progress
 from ontotrans.quality.scoring.metric import Corpus, Numbers
@@ -26,7 +26,7 @@ _N_BEST = 50
 
 @dataclass(frozen=True)
 class Tuned:
-    weights: Weights
+    weights: PhraseWeights
     pairs: int
     bleu_before: float
     bleu_after: float
@@ -56,7 +56,7 @@ def tune(
         rounds.append((metric.score(metric.statistics(best).sum(axis=0)), weights))
         if not is_last:
             fitted = fit([pool.n_best() for pool in pools], np.array(astuple(weights)))
-            weights = Weights(*fitted.tolist())
+            weights = PhraseWeights(*fitted.tolist())
     score, weights = max(rounds, key=lambda scored: scored[0])
     return Tuned(weights, len(pairs), rounds[0][0], score)
 

@@ -3,7 +3,7 @@ import numpy as np
 import torch
 
 from ontotrans.engines.neural import original
-from ontotrans.engines.neural.conversion import convert
+from ontotrans.engines.neural.converted import convert
 from tests.tiny_models import PAIRS, PROMPT
 
 

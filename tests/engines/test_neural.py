@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from ontotrans import ModelError, Translator
+from ontotrans.engines.neural.converted import converted_model
 from ontotrans.engines.neural.engine import NeuralEngine
 from ontotrans.engines.neural.pairs import marian_language_token
 from ontotrans.progress import ignore_progress
@@ -67,6 +68,16 @@ def test_a_damaged_cache_is_rebuilt(tiny_t5, own_cache):
     assert Translator(engine="neural", model=tiny_t5).translate_labels(["Cash"])[0].text == "Kasse"
 
 
+def test_a_conversion_with_64_kb_overwritten_is_made_again(tiny_t5, own_cache):
+    folder = converted_model(str(tiny_t5), ignore_progress).folder
+    whole = (folder / "model.bin").read_bytes()
+    with (folder / "model.bin").open("r+b") as file:
+        file.seek(len(whole) - 2**16)
+        file.write(bytes(2**16))
+    assert Translator(engine="neural", model=tiny_t5).translate_labels(["Cash"])[0].text == "Kasse"
+    assert (folder / "model.bin").read_bytes() == whole
+
+
 def test_a_folder_that_changed_is_converted_again(tiny_t5, tiny_marian, tmp_path, own_cache):
     folder = tmp_path / "model"
     for original in (tiny_t5, tiny_marian):
@@ -75,7 +86,7 @@ def test_a_folder_that_changed_is_converted_again(tiny_t5, tiny_marian, tmp_path
         Translator(model=folder).translate_labels(["Cash"])
     descriptions = [json.loads(f.read_text()) for f in own_cache.glob("models/*/ontotrans.json")]
     assert {d["model"]["family"] for d in descriptions} == {"t5", "marian"}
-    assert {d["format_version"] for d in descriptions} == {2}
+    assert {d["format_version"] for d in descriptions} == {3}
 
 
 def test_a_converted_model_runs_without_torch(tiny_t5):

@@ -1,13 +1,11 @@
 import multiprocessing
 import os
-import tempfile
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from ontotrans import InputError
-from ontotrans.files.locking import locked
 from ontotrans.review import decisions
 from ontotrans.review.remarks import EarlierSource, Remarks, parse_remarks
 from ontotrans.review.store import ConflictError, Edit, ReviewStore
@@ -91,11 +89,3 @@ def test_an_unresolved_merge_is_an_error_with_its_line(path):
     path.write_text("\n".join([header, "<<<<<<< HEAD", first, "=======", second, ">>>>>>> b"]))
     with pytest.raises(InputError, match=r"review\.tsv:2: a merge conflict"):
         ReviewStore(path)
-
-
-def test_locks_leave_one_file_behind_however_many_files_were_locked(tmp_path, monkeypatch):
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    for number in range(5):
-        with locked(tmp_path / f"{number}.tsv"):
-            assert list(tmp_path.glob("*.lock"))
-    assert len(list(tmp_path.iterdir())) <= 1

@@ -64,7 +64,9 @@ def test_other_text_builds_again_and_other_dev_pairs_only_tune_again(job, write)
     assert finished(replace(job, dev=[write("d.tsv", "Cash\tKasse")]))[1] == {"Tuning": 1}
 
 
-@pytest.mark.parametrize("name", ["phrase-table", "lm.arpa", "model", "round-0-*"])
+@pytest.mark.parametrize(
+    "name", ["model/phrase-table", "model/lm.arpa", "model/result.json", "round-0-*/result.json"]
+)
 @pytest.mark.parametrize(
     "damage", [lambda x: x[:-9], lambda x: x[:-3] + bytes([x[-3] ^ 1]) + x[-2:]]
 )

@@ -1,11 +1,21 @@
-"""Whether a model translates a language pair, and how it is told the pair."""
+"""What kind of model one is, which pairs it translates, and how it is told the pair."""
 
 from collections.abc import Collection
+from dataclasses import dataclass
 from pathlib import Path
 
-from ontotrans.engines.neural.converted import ModelInfo
 from ontotrans.errors import ModelError
 from ontotrans.languages.tags import english_name, language_codes
+
+
+@dataclass(frozen=True)
+class ModelInfo:
+    name: str
+    family: str  # "t5" or "marian"
+    window: int  # in tokens
+    pairs: list[list[str]]  # empty if the model does not say
+    annotation: str | None = None  # how it was trained to take terms, if it was
+    takes_examples: bool = False  # a similar text with its translation
 
 
 def short_name(name: str) -> str:

@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import Protocol
 
 from ontotrans.engines.engine import UNKNOWN
-from ontotrans.engines.neural.converted import ModelInfo
-from ontotrans.engines.neural.pairs import marian_language_token, t5_prompt
+from ontotrans.engines.neural.pairs import ModelInfo, marian_language_token, t5_prompt
 
 END = "</s>"
 WORD_START = "▁"

@@ -25,7 +25,7 @@ class Derivation:
 
     @property
     def features(self) -> list[float]:
-        """In the order of the fields of `Weights`."""
+        """In the order of the fields of `PhraseWeights`."""
         options = self.options
         ends = [0, *(step.end for step in self.steps)]
         closers = [*(option.closes_compound for option in options[1:]), False]

@@ -12,7 +12,7 @@ from ontotrans.engines.phrase.moses_vocabulary import MosesVocabulary
 from ontotrans.engines.phrase.search import Limits
 from ontotrans.engines.phrase.table import PhraseTable, read_any_table
 from ontotrans.engines.phrase.vocabulary import LearnedVocabulary, Vocabulary
-from ontotrans.engines.phrase.weights import Weights
+from ontotrans.engines.phrase.weights import PhraseWeights
 from ontotrans.errors import InputError, ModelError
 from ontotrans.languages import language_for
 from ontotrans.languages.tags import primary_subtag
@@ -35,7 +35,7 @@ class PhraseModel:
     language_model: LanguageModel
     source: Vocabulary
     target: Vocabulary
-    weights: Weights
+    weights: PhraseWeights
     limits: Limits = field(default_factory=Limits)
 
 
@@ -52,7 +52,7 @@ def load_model(folder: Path, source: str, target: str, arrays: Path | None = Non
         raise ModelError(f"{error.filename or folder}: {error.strerror}") from error
 
 
-def write_description(folder: Path, source: str, target: str, weights: Weights) -> None:
+def write_description(folder: Path, source: str, target: str, weights: PhraseWeights) -> None:
     description = {
         "format_version": FORMAT_VERSION,
         "source": source,
@@ -79,7 +79,7 @@ def _load_ours(folder: Path, source: str, target: str, arrays: Path | None) -> P
         load_language_model(folder / LANGUAGE_MODEL, arrays),
         LearnedVocabulary(_read_counts(folder / SOURCE_WORDS), language_for(source)),
         LearnedVocabulary(_read_counts(folder / TARGET_WORDS), language_for(target)),
-        Weights(**description["weights"]),
+        PhraseWeights(**description["weights"]),
     )
 
 
@@ -97,7 +97,7 @@ def _load_from_moses(folder: Path, source: str, target: str) -> PhraseModel:
         load_language_model(models[0]),
         MosesVocabulary(source_words, language_for(source)),
         MosesVocabulary(target_words, language_for(target)),
-        Weights(),
+        PhraseWeights(),
     )
 
 
@@ -117,7 +117,7 @@ def _read_description(path: Path) -> dict[str, Any]:
         if not isinstance(description.get(key), kind):
             raise InputError(path, f'"{key}" is missing or of the wrong type')
     for name, value in description["weights"].items():
-        if name not in (known.name for known in fields(Weights)):
+        if name not in (known.name for known in fields(PhraseWeights)):
             raise InputError(path, f'there is no weight "{name}"')
         if not isinstance(value, int | float) or not abs(value) <= _LARGEST_WEIGHT:
             raise InputError(path, f'the weight "{name}" is not a number up to a million')

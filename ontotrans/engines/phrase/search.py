@@ -14,7 +14,7 @@ from operator import attrgetter
 
 from ontotrans.engines.language_models.model import SENTENCE_END
 from ontotrans.engines.phrase.fluency import Fluency
-from ontotrans.engines.phrase.weights import LN_10, Weights
+from ontotrans.engines.phrase.weights import LN_10, PhraseWeights
 
 Span = tuple[int, int]
 _IMPOSSIBLE = -math.inf
@@ -73,7 +73,7 @@ class Search:
         options: Mapping[Span, Sequence[Option]],
         length: int,
         fluency: Fluency,
-        weights: Weights,
+        weights: PhraseWeights,
         limits: Limits,
         walls: Sequence[int] = (),
     ) -> None:

@@ -1,34 +1,28 @@
 """The small model that is built on first use, when the user has trained none."""
 
 import contextlib
-import hashlib
 import json
-import shutil
 import tempfile
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from filelock import FileLock
-
 from ontotrans.engines.phrase.layers import layered
 from ontotrans.engines.phrase.learning.building import build_model
-from ontotrans.engines.phrase.model import DESCRIPTION, FILES, TABLE, PhraseModel, load_model
+from ontotrans.engines.phrase.model import TABLE, PhraseModel, load_model
 from ontotrans.engines.phrase.search import Limits
 from ontotrans.engines.phrase.table import PhraseTable
 from ontotrans.engines.phrase.weights import LABEL_WEIGHTS
 from ontotrans.errors import ModelError, OntotransError, OutputError
-from ontotrans.files.cache import cache_folder
-from ontotrans.files.folders import clear_leftovers, staged_folder
+from ontotrans.files.cache import cache_folder, cached_folder, digest
 from ontotrans.progress import Progress, ignore_progress
 
 Pairs = tuple[tuple[str, str], ...]
 
 # Raise it when the same pairs would give another model, so that cached ones are built again.
 _RECIPE = 2
-# A cached model has these files too.
-_ARRAYS, _CHECKSUM = "lm.arrays", "checksum"
+# The language model in the form that loads fastest.
+_ARRAYS = "lm.arrays"
 # Each lexicon gives a new model. Only the last few stay in the cache.
 _MODELS_KEPT = 8
 # Less than half the usual search, which changes chrF on each dev set by less than 0.1.
@@ -83,29 +77,9 @@ class Starter:
 
     def _cached(self, pairs: list[tuple[str, str]], source: str, target: str) -> PhraseModel:
         identity = json.dumps([source, target, repr(LABEL_WEIGHTS), pairs])
-        models = cache_folder() / "phrase-models"
-        folder = models / f"v{_RECIPE}-{hashlib.sha256(identity.encode()).hexdigest()[:16]}"
-        models.mkdir(parents=True, exist_ok=True)
-        with FileLock(models.with_suffix(".lock")):
-            clear_leftovers(models)
-            if not _is_intact(folder):
-                by_age = sorted(models.iterdir(), key=lambda path: -path.stat().st_mtime)
-                for old in (folder, *by_age[_MODELS_KEPT - 1 :]):
-                    shutil.rmtree(old, ignore_errors=True)
-                with staged_folder(folder, DESCRIPTION, FILES) as new:
-                    build_model(new, pairs, source, target, (), self.progress, new / _ARRAYS)
-                    (new / _CHECKSUM).write_bytes(_checksum(new))
-            folder.touch()
-            return load_model(folder, source, target, folder / _ARRAYS)
-
-
-def _is_intact(folder: Path) -> bool:
-    """A damaged table would else load, and then fail or mislead on every run."""
-    try:
-        return (folder / _CHECKSUM).read_bytes() == _checksum(folder)
-    except OSError:
-        return False
-
-
-def _checksum(folder: Path) -> bytes:
-    return b" ".join(b"%08x" % zlib.crc32((folder / n).read_bytes()) for n in (*FILES, _ARRAYS))
+        folder = cached_folder(
+            cache_folder() / "phrase-models" / f"v{_RECIPE}-{digest(identity)}",
+            _MODELS_KEPT,
+            lambda new: build_model(new, pairs, source, target, (), self.progress, new / _ARRAYS),
+        )
+        return load_model(folder, source, target, folder / _ARRAYS)

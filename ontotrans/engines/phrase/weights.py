@@ -7,7 +7,7 @@ LN_10 = math.log(10)  # language models score in log10, and all else here in nat
 
 
 @dataclass(frozen=True)
-class Weights:
+class PhraseWeights:
     """A translation's score is the sum of each feature times its weight.
 
     The defaults are those of Moses, for a table that comes with no weights.
@@ -39,7 +39,7 @@ class Weights:
 # For our own models until they are tuned. Fitted to a finance model on the dev labels. With the
 # built-in pairs they score 0.8 BLEU-4 above Moses' defaults. A fit to that small model alone gained
 # 0.7 there, and lost 1.3 on a larger one.
-LABEL_WEIGHTS = Weights(
+LABEL_WEIGHTS = PhraseWeights(
     source_given_target=1.19,
     lexical_source_given_target=0.56,
     target_given_source=0.45,

@@ -4,19 +4,16 @@ import contextlib
 import json
 import math
 import random
-import shutil
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-
-from filelock import FileLock
 
 from ontotrans.engines.engine import Engine
 from ontotrans.engines.neural.annotation import METHODS, Term
 from ontotrans.engines.neural.converted import discard_conversion
 from ontotrans.errors import OutputError
-from ontotrans.files.cache import cache_folder, digest
-from ontotrans.files.folders import clear_leftovers, staged_folder
+from ontotrans.files.cache import cache_folder, digest, is_intact, make_room, sealed_folder
+from ontotrans.files.locking import locked
 from ontotrans.progress import Progress
 from ontotrans.training.neural.examples import Annotator, Example, with_some_terms
 from ontotrans.training.neural.schedule import Schedule
@@ -77,7 +74,7 @@ class Adaptation:
         models = cache_folder() / "adapted"
         base = digest(FORMAT_VERSION, self.engine.fingerprint, _RECIPE)
         marks = [digest(pair)[:10] for pair in pairs]
-        with _reported(models), FileLock(f"{models}.lock"):
+        with _reported(models), locked(models, seconds=math.inf):
             kept = _kept_model(models, base, set(marks))
             folder = kept or models / f"adapted-{digest(base, marks)[:12]}"
             if not kept:
@@ -99,7 +96,7 @@ class Adaptation:
         with (
             joined(self.device) as worker,
             fetched(self.model, self.progress) as base,
-            staged_folder(folder, _RECORD, ()) as staging,
+            sealed_folder(folder) as staging,
         ):
             annotation = describe(self.model, base).annotation
             method = next((method for method in METHODS if method == annotation), None)
@@ -120,8 +117,7 @@ class Adaptation:
                 schedule=schedule,
                 checkpoint=checkpoint,
             ).run(examples, [], staging, worker, self.progress)
-            sizes = {file.name: file.stat().st_size for file in staging.iterdir()}
-            record = {"format_version": FORMAT_VERSION, "sizes": sizes, **record}
+            record = {"format_version": FORMAT_VERSION, **record}
             (staging / _RECORD).write_text(json.dumps(record), encoding="utf-8")
         checkpoint.unlink(missing_ok=True)
 
@@ -154,9 +150,7 @@ def _kept_model(models: Path, base: str, marks: set[str]) -> Path | None:
     for path in sorted(models.glob(f"*/{_RECORD}")):
         with contextlib.suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
             record = json.loads(path.read_bytes())
-            sizes = record["sizes"].items()
-            is_whole = all(path.with_name(name).stat().st_size == size for name, size in sizes)
-            if record["base"] == base and is_whole:
+            if record["base"] == base and is_intact(path.parent):
                 theirs = set(record["pairs"])
                 overlaps[path.parent] = len(marks & theirs) / len(marks | theirs)
     best = max(overlaps, key=overlaps.__getitem__, default=None)
@@ -165,16 +159,11 @@ def _kept_model(models: Path, base: str, marks: set[str]) -> Path | None:
 
 def _make_room(models: Path, folder: Path) -> None:
     """Only this run's own checkpoint stays, so that it goes on where it stopped."""
-    models.mkdir(parents=True, exist_ok=True)
-    clear_leftovers(models)
     for checkpoint in models.glob("*.checkpoint*"):
         if checkpoint != folder.with_suffix(".checkpoint"):
             checkpoint.unlink()
-    kept = (path for path in models.iterdir() if path.is_dir())
-    by_age = sorted(kept, key=lambda path: -path.stat().st_mtime)
-    for old in (folder, *by_age[_MODELS_KEPT - 1 :]):
-        discard_conversion(old)
-        shutil.rmtree(old, ignore_errors=True)
+    discard_conversion(folder)
+    make_room(folder, _MODELS_KEPT, "adapted-" + "?" * 12, discard_conversion)
 
 
 @contextlib.contextmanager

@@ -8,9 +8,8 @@ from pathlib import Path
 
 from ontotrans.engines.neural import original
 from ontotrans.engines.neural.annotation import METHODS, Method
-from ontotrans.engines.neural.converted import ModelInfo
 from ontotrans.engines.neural.fetching import fetched
-from ontotrans.engines.neural.pairs import check_pair, short_name
+from ontotrans.engines.neural.pairs import ModelInfo, check_pair, short_name
 from ontotrans.errors import OutputError
 from ontotrans.files.folders import staged_folder
 from ontotrans.files.locking import locked
@@ -117,7 +116,7 @@ class NeuralJob:
     def _folder(self, is_kept: bool) -> Iterator[Path]:
         if is_kept:
             # Two runs would write one checkpoint.
-            with locked(self.output, wait=False), staged_folder(self.output, PLOT, FILES) as folder:
+            with locked(self.output, seconds=0), staged_folder(self.output, PLOT, FILES) as folder:
                 yield folder
         else:
             with tempfile.TemporaryDirectory() as name:

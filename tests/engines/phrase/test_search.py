@@ -15,12 +15,12 @@ from ontotrans.engines.language_models.trie import TrieModel
 from ontotrans.engines.phrase.derivations import derivations
 from ontotrans.engines.phrase.fluency import Fluency
 from ontotrans.engines.phrase.search import Limits, Option, Search
-from ontotrans.engines.phrase.weights import Weights
+from ontotrans.engines.phrase.weights import PhraseWeights
 
 SENTENCES = ("abc", "abca", "bca", "cc", "a", "cab", "abcc")
 LANGUAGE_MODEL = TrieModel(estimate(list(map(list, SENTENCES)), 3))
 FLUENCY = Fluency(LANGUAGE_MODEL)
-WEIGHTS = Weights(broken_compounds=-1.5)
+WEIGHTS = PhraseWeights(broken_compounds=-1.5)
 STATIC_FEATURES = len(astuple(WEIGHTS)) - 3
 
 
