@@ -12,7 +12,7 @@ from ontotrans.training.corpora.monolingual import Passage, read_labels, read_te
 from ontotrans.training.corpora.parallel import read_pairs
 from ontotrans.training.corpora.selection import select_for
 from ontotrans.training.perplexity.comparing import compare
-from ontotrans.training.perplexity.table import HEADINGS, rows_of
+from ontotrans.training.perplexity.report import HEADINGS, rows_of
 
 # "[List]", "[Presentation]": the labels that the paper prints have none.
 MARKER = re.compile(r"\s*\[\w+\]$")

@@ -47,8 +47,7 @@ def run(options: argparse.Namespace) -> None:
     from ontotrans.languages.tags import normalise_tag
     from ontotrans.training.corpora.monolingual import read_passages
     from ontotrans.training.perplexity.comparing import compare
-    from ontotrans.training.perplexity.report import html_report
-    from ontotrans.training.perplexity.table import aligned_lines
+    from ontotrans.training.perplexity.report import aligned_lines, html_report
 
     language, output = normalise_tag(options.lang), options.output
     _check_names(options.corpus, options.lm)

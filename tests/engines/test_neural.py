@@ -62,18 +62,18 @@ def test_a_later_run_reuses_translations_unless_told_not_to(tiny_t5, use_cache, 
 def test_a_damaged_cache_is_rebuilt(tiny_t5, own_cache):
     Translator(engine="neural", model=tiny_t5).translate_labels(["Cash"])
     damaged = [*own_cache.glob("models/*/model.bin"), *own_cache.glob("translations/*")]
-    assert len(damaged) == 2
+    assert {file.suffix for file in damaged} == {".bin", ".sqlite"}
     for file in damaged:
         file.write_bytes(b"damaged" * 100)
     assert Translator(engine="neural", model=tiny_t5).translate_labels(["Cash"])[0].text == "Kasse"
 
 
-def test_a_conversion_with_64_kb_overwritten_is_made_again(tiny_t5, own_cache):
+def test_a_conversion_with_a_part_overwritten_is_made_again(tiny_t5, own_cache):
     folder = converted_model(str(tiny_t5), ignore_progress).folder
     whole = (folder / "model.bin").read_bytes()
     with (folder / "model.bin").open("r+b") as file:
-        file.seek(len(whole) - 2**16)
-        file.write(bytes(2**16))
+        file.seek(len(whole) // 2)
+        file.write(bytes(min(2**16, len(whole) // 2)))  # the size stays the same
     assert Translator(engine="neural", model=tiny_t5).translate_labels(["Cash"])[0].text == "Kasse"
     assert (folder / "model.bin").read_bytes() == whole
 

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import jinja2
-
+from ontotrans.files.reports import rendered
 from ontotrans.quality.rating.ratings import CLASSES, ERRORS
 from ontotrans.quality.rating.results import MeanTime, Results
 
@@ -31,18 +30,12 @@ class _Plot:
 
 
 def html_report(results: Results) -> str:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
     by_label = [
         (rank, label.seconds, f"{label.source}: {label.seconds:.1f} s")
         for rank, label in enumerate(results.time_by_label, 1)
     ]
-    return environment.get_template("report.html").render(
+    return rendered(
+        Path(__file__).with_suffix(".html"),
         results=results,
         classes=CLASSES,
         errors=ERRORS,

@@ -95,6 +95,13 @@ def test_the_report_is_one_page_with_a_chart_and_labels_that_stay_text():
     assert cell.xpath("mark/text()") == ["<", "img", "src", "=", "x", ">", "netting", "&"]
 
 
+def test_the_chart_shows_long_names_whole():
+    names = [f"corpora/{year}/annual-reports-of-listed-companies.txt" for year in (2011, 2012)]
+    report = html_report(compared(LABELS, **dict.fromkeys(names, FINANCE)), "labels.owl", "en")
+    shown = html.fromstring(report).xpath('//div[@class="chart"]/p/text()')
+    assert sorted(shown) == [f"{name}: " for name in names]
+
+
 def test_a_files_name_that_is_not_unicode_can_be_written_into_the_report():
     report = html_report(compared(LABELS, **{"caf\udce9": FINANCE}), "</title>\udcff", "en")
     assert html.fromstring(report.encode()).findtext(".//title") == "Perplexity of </title> "
