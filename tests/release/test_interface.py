@@ -3,22 +3,62 @@
 import argparse
 import dataclasses
 import inspect
+import re
 from pathlib import Path
+
+import pytest
 
 import ontotrans
 from ontotrans.cli.parser import build_parser
 
 PROMISED = Path(__file__).with_name("interface.txt").read_text("utf-8").splitlines()
+# As that release had it. Its checksum is pinned, so it cannot be edited to let a break through.
+RELEASED = Path(__file__).with_name("interface-1bac001.txt").read_text("utf-8").splitlines()
 
 
 def test_nothing_that_was_promised_is_gone_or_changed():
-    gone = set(PROMISED) - set(interface())
+    gone = broken(PROMISED, interface())
     assert not gone, "This breaks users' programs or scripts:\n" + "\n".join(sorted(gone))
+
+
+def test_every_promise_of_release_1bac001_is_kept():
+    assert not broken(RELEASED, interface())
+
+
+@pytest.mark.parametrize(
+    ("promise", "now", "is_kept"),
+    [
+        ("ontotrans check argument 1 VALUE", "ontotrans check argument 1 VALUE...", True),
+        ("ontotrans check argument 1 VALUE", "ontotrans check argument 1 [VALUE...]", True),
+        ("ontotrans rate argument 1 VALUE...", "ontotrans rate argument 1 VALUE", False),
+        ("ontotrans rate argument 1 [VALUE]", "ontotrans rate argument 1 VALUE...", False),
+        # It would swallow the positional argument that follows it in a script.
+        ("ontotrans check --to VALUE", "ontotrans check --to VALUE...", False),
+    ],
+)
+def test_only_a_positional_may_come_to_take_more_values(promise, now, is_kept):
+    assert broken([promise], [now]) == ([] if is_kept else [promise])
 
 
 def test_all_that_is_public_is_promised():
     new = [line for line in interface() if line not in PROMISED]
     assert not new, "If this is to last, add it to interface.txt:\n" + "\n".join(new)
+
+
+def broken(promises, lines):
+    wider = {
+        "VALUE": ["VALUE...", "[VALUE]", "[VALUE...]"],
+        "VALUE...": ["[VALUE...]"],
+        "[VALUE]": ["[VALUE...]"],
+    }
+
+    def forms(promise):
+        yield promise
+        if match := re.fullmatch(r"(.* argument \d+ )(\S+)(.*)", promise):
+            yield from (match[1] + values + match[3] for values in wider.get(match[2], ()))
+
+    present = set(lines)
+    return [promise for promise in promises if present.isdisjoint(forms(promise))]
 
 
 def interface():

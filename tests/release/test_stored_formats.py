@@ -4,6 +4,7 @@ Other samples lie with their own tests: the phrase model, the language model, th
 ratings, what translators return, and a review file over two releases.
 """
 
+import hashlib
 import json
 import shutil
 from pathlib import Path
@@ -23,6 +24,15 @@ from tests.scripted import scripted_translator
 @pytest.fixture(autouse=True)
 def in_a_copy(tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(Path(__file__).with_name("format-1"), tmp_path / "copy"))
+
+
+def test_the_samples_are_byte_for_byte_those_of_release_1bac001():
+    lines = Path(__file__).with_name("samples-1bac001.sha256").read_text().splitlines()
+    pinned = {name: checksum for checksum, name in map(str.split, lines)}
+    tests = Path(__file__).parents[1]
+    found = {name: hashlib.sha256((tests / name).read_bytes()).hexdigest() for name in pinned}
+    assert found == pinned
+    assert "release/interface-1bac001.txt" in pinned
 
 
 def test_a_neural_model_translates_and_follows_a_term():
