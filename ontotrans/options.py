@@ -9,6 +9,7 @@ from typing import Any
 
 from ontotrans.errors import OntotransError
 
+DEFAULT_SOURCE, DEFAULT_TARGET = "en", "de"
 ENGINES = ("hybrid", "neural", "phrase")
 WAYS_FOR_TERMS = ("annotated", "constrained")
 QUALITIES = ("fast", "best")

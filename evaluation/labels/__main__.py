@@ -15,8 +15,7 @@ from evaluation.running import print_table
 from evaluation.sets import DEV, SOURCE_ONLY, TITLES, Case, case
 from evaluation.systems import RELEASE, SYSTEM_HELP, System
 from ontotrans.files.cache import cache_folder
-from ontotrans.quality.scoring.bootstrap import compare
-from ontotrans.quality.scoring.metric import Corpus
+from ontotrans.quality.scoring.metric import Corpus, compare
 from ontotrans.quality.scoring.sacre import sacre_metrics
 
 DEFAULT, RELEASED = System("default"), System(RELEASE)

@@ -92,7 +92,7 @@ def wikipedia_lexicon(work: Path) -> Path:
 
 
 def scores_of(texts: Sequence[str], references: Sequence[str]) -> list[Score]:
-    return score(texts, Corpus([[reference] for reference in references], lowercase=True))
+    return score(texts, Corpus([[reference] for reference in references], None, "de", True))
 
 
 def cells(scores: Iterable[Score]) -> str:

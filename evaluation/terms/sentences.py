@@ -24,8 +24,7 @@ from ontotrans.files.reading import read_input, split_lines
 from ontotrans.languages import language_for
 from ontotrans.pack import pack_for
 from ontotrans.progress import ignore_progress
-from ontotrans.quality.scoring.bootstrap import compare
-from ontotrans.quality.scoring.metric import Corpus
+from ontotrans.quality.scoring.metric import Corpus, compare
 from ontotrans.quality.scoring.sacre import sacre_metrics
 from ontotrans.terms.line_terms import read_line_terms
 from ontotrans.terms.matching import TermIndex

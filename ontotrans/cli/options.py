@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any
 from ontotrans.ontology.document import Reading
 from ontotrans.ontology.properties import PropertyChoice
 from ontotrans.options import (
+    DEFAULT_SOURCE,
+    DEFAULT_TARGET,
     ENGINES,
     LLM_JOBS,
     LLM_TIMEOUT,
@@ -25,8 +27,9 @@ if TYPE_CHECKING:
 
 
 def add_language_options(group: argparse._ActionsContainer) -> None:
-    group.add_argument("--from", dest="source", default="en", metavar="LANG", help="default: en")
-    group.add_argument("--to", dest="target", default="de", metavar="LANG", help="default: de")
+    text = "default: %(default)s"
+    group.add_argument("--from", dest="source", default=DEFAULT_SOURCE, metavar="LANG", help=text)
+    group.add_argument("--to", dest="target", default=DEFAULT_TARGET, metavar="LANG", help=text)
 
 
 def add_target_option(parser: argparse.ArgumentParser) -> None:

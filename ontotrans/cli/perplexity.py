@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from ontotrans.cli.reporting import print_json, print_summary
+from ontotrans.cli.reporting import print_json, print_summary, progress_bars
 from ontotrans.cli.training_options import TOKENISED_NOTICE, add_text_options, check_output
 from ontotrans.errors import OntotransError
+from ontotrans.options import DEFAULT_SOURCE
 
 NAME = "perplexity"
 HELP = "find the corpus that is closest to an ontology or a text"
@@ -31,14 +32,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             metavar="NAME=FILE",
             help=f"{help_text}; repeatable",
         )
-    add_text_options(parser, "en")
+    add_text_options(parser, DEFAULT_SOURCE)
     add("-o", "--output", type=Path, metavar="REPORT.html", help="also write a report")
     add("--json", action="store_true", help="print the figures as JSON")
     add("-q", "--quiet", action="store_true", help="no progress and no summary")
 
 
 def run(options: argparse.Namespace) -> None:
-    from ontotrans.cli.reporting import progress_bars
     from ontotrans.files.compression import compress_for
     from ontotrans.files.reading import STANDARD_STREAM
     from ontotrans.files.reports import check_replaces_no_data

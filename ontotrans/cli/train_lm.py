@@ -6,6 +6,7 @@ from pathlib import Path
 from ontotrans.cli.options import add_summary_options
 from ontotrans.cli.reporting import print_json, print_summary, progress_bars
 from ontotrans.cli.training_options import TOKENISED_NOTICE, add_text_options, check_output
+from ontotrans.options import DEFAULT_TARGET
 
 NAME = "lm"
 HELP = "estimate a Kneser-Ney language model, and write it as ARPA"
@@ -21,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="text, parallel corpora, ontologies or folders",
     )
     add("-o", "--output", type=Path, required=True, metavar="FILE", help="the ARPA file")
-    add_text_options(parser, "de")
+    add_text_options(parser, DEFAULT_TARGET)
     add_summary_options(parser)
 
 
@@ -32,8 +33,12 @@ def run(options: argparse.Namespace) -> None:
     from ontotrans.files.reading import STANDARD_STREAM
     from ontotrans.files.writing import write_files
     from ontotrans.languages.tags import normalise_tag
-    from ontotrans.training.corpora.monolingual import read_passages
-    from ontotrans.training.corpora.sentences import all_tokenised, given_tokens, truecased_tokens
+    from ontotrans.training.corpora.monolingual import (
+        all_tokenised,
+        given_tokens,
+        read_passages,
+        truecased_tokens,
+    )
 
     output: Path = options.output
     check_output(output, options.data)

@@ -57,7 +57,7 @@ def sealed_folder(folder: Path) -> Iterator[Path]:
 
 
 def is_intact(folder: Path) -> bool:
-    """A damaged model may well load, and then translate wrongly on every run."""
+    """Whether every file has its checksum. A damaged model may load, and translate wrongly."""
     try:
         return (folder / _SEAL).read_bytes() == _checksums(folder)
     except OSError:

@@ -70,7 +70,7 @@ def _clear(work: Path) -> None:
 
 
 def _flush(folder: Path) -> None:
-    """After a power cut, a renamed folder could else hold empty files."""
+    """Writes the files to the disk, so that a power cut leaves no renamed folder of empty ones."""
     for path in filter(Path.is_file, folder.rglob("*")):
         with path.open("r+b") as file:
             os.fsync(file.fileno())

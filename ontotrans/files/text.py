@@ -8,7 +8,7 @@ _UNWRITABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]
 
 
 def writable(text: str) -> str:
-    """In composed form, with a space for each control character."""
+    """The text in composed form, with a space for each control character."""
     return unicodedata.normalize("NFC", _UNWRITABLE.sub(" ", text))
 
 
@@ -18,7 +18,7 @@ def portable(text: str) -> str:
 
 
 def tidy(text: str) -> str:
-    """On one line, composed, and without soft hyphens and spaces of no width."""
+    """The text on one line, composed, and without soft hyphens and spaces of no width."""
     for invisible in "\u00ad\u200b\ufeff":
         text = text.replace(invisible, "")
     return " ".join(writable(text).split())

@@ -12,6 +12,7 @@ from ontotrans.files.folders import staged_folder
 from ontotrans.files.reading import STANDARD_STREAM
 from ontotrans.languages.tags import normalise_pair
 from ontotrans.languages.tokens import tokenise
+from ontotrans.options import DEFAULT_SOURCE, DEFAULT_TARGET
 from ontotrans.progress import Progress, ignore_progress
 from ontotrans.training.corpora.monolingual import read_texts
 from ontotrans.training.corpora.parallel import read_pairs
@@ -36,8 +37,8 @@ class PhraseSummary:
 class PhraseJob:
     data: Sequence[Path]
     output: Path
-    source: str = "en"
-    target: str = "de"
+    source: str = DEFAULT_SOURCE
+    target: str = DEFAULT_TARGET
     dev: Sequence[Path] = ()
     text: Sequence[Path] = ()  # in the target language
     select_for: Path | None = None

@@ -2,7 +2,7 @@ import pytest
 
 from ontotrans import OntotransError, Translator
 from ontotrans.engines.engine import MarkedText, Markup
-from ontotrans.engines.neural.banks import Constraints, Hypothesis, allocated
+from ontotrans.engines.neural.constrained import Constraints, Hypothesis, allocated
 from ontotrans.engines.neural.engine import NeuralEngine
 from ontotrans.progress import ignore_progress
 from tests.tiny_models import PAIRS

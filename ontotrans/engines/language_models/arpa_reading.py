@@ -58,7 +58,7 @@ class _Reader:
         return Ngrams(vocabulary, self._levels)
 
     def _find_data(self) -> None:
-        """Some toolkits write a note above it."""
+        """Reads on to the header, above which some toolkits write a note."""
         for line in self._lines:
             self._line += 1
             if line.removeprefix(b"\xef\xbb\xbf").strip() == b"\\data\\":

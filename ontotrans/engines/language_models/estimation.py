@@ -112,7 +112,7 @@ def _adjusted_counts(ngrams: _Counted, longer: _Counted | None) -> NDArray[np.in
 
 
 def _discounts(counts: NDArray[np.int32]) -> tuple[float, ...]:
-    """Chen and Goodman's equation 26."""
+    """The discounts are estimated by Chen and Goodman's equation 26."""
     having = np.bincount(np.minimum(counts, 5), minlength=6).tolist()
     if not all(having[1:4]):
         return _FALLBACK_DISCOUNTS

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from ontotrans.engines.language_models.arpa_reading import read_arpa, read_arpa_words
-from ontotrans.engines.language_models.arrays import read_arrays
 from ontotrans.engines.language_models.model import LanguageModel
+from ontotrans.engines.language_models.ngrams import read_arrays
 from ontotrans.engines.language_models.trie import TrieModel
 from ontotrans.errors import InputError
 from ontotrans.files.limits import MAX_LINE_BYTES, check_line_size

@@ -1,6 +1,7 @@
-"""A back-off model in arrays: what the estimator makes, and what an ARPA file holds."""
+"""A back-off model in arrays, and the form in which the cache keeps it for fast loading."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,3 +28,21 @@ class Ngrams:
     @property
     def order(self) -> int:
         return len(self.levels)
+
+
+def write_arrays(ngrams: Ngrams, path: Path) -> None:
+    words = np.frombuffer("\n".join(ngrams.vocabulary).encode(), np.uint8)
+    with path.open("wb") as file:
+        np.save(file, ngrams.order)
+        np.save(file, words)
+        for level in ngrams.levels:
+            for column in fields(Level):
+                np.save(file, getattr(level, column.name))
+
+
+def read_arrays(path: Path) -> Ngrams:
+    """Nothing is checked: the file must be known to be as it was written."""
+    with path.open("rb") as file:
+        order, words = int(np.load(file)), np.load(file).tobytes().decode().split("\n")
+        levels = [Level(*(np.load(file) for _ in fields(Level))) for _ in range(order)]
+    return Ngrams(words, levels)

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from ontotrans.engines.neural import adapter
+from ontotrans.engines.neural.description import ModelInfo
 from ontotrans.engines.neural.original import describe, explained
-from ontotrans.engines.neural.pairs import ModelInfo
 from ontotrans.engines.neural.shortlist import read_shortlist, write_vocabulary_map
 from ontotrans.errors import ModelError, OutputError
 from ontotrans.files.cache import cache_folder, cached_folder

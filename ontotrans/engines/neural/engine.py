@@ -19,8 +19,8 @@ from ontotrans.engines.neural.annotation import (
     with_example,
 )
 from ontotrans.engines.neural.converted import ConvertedModel, converted_model
+from ontotrans.engines.neural.description import check_pair, short_name
 from ontotrans.engines.neural.device import choose_device
-from ontotrans.engines.neural.pairs import check_pair, short_name
 from ontotrans.engines.neural.runtime import Runtime
 from ontotrans.errors import ModelError, ModelNotFoundError
 from ontotrans.files.cache import ResultCache, digest

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ontotrans.engines.neural.annotation import METHODS
-from ontotrans.engines.neural.pairs import ModelInfo
+from ontotrans.engines.neural.description import ModelInfo
 from ontotrans.errors import ModelError
 
 # Of what `train neural` records under this key of config.json.

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Protocol
 
 from ontotrans.engines.engine import UNKNOWN
-from ontotrans.engines.neural.pairs import ModelInfo, marian_language_token, t5_prompt
+from ontotrans.engines.neural.description import ModelInfo, marian_language_token, t5_prompt
 
 END = "</s>"
 WORD_START = "▁"
@@ -28,7 +28,7 @@ class Subwords(Protocol):
 
 
 def load_subwords(folder: Path, info: ModelInfo, source: str, target: str) -> Subwords:
-    """From a converted model's folder, or a Hugging Face one."""
+    """Loads the tokenizer from a converted model's folder, or from a Hugging Face one."""
     if info.family == "t5":
         return _T5Subwords(folder, source, target)
     return _MarianSubwords(folder, info.name, target)

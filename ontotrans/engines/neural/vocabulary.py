@@ -67,7 +67,7 @@ def _add_to_t5(model: Any, tokens: list[str], folder: Path) -> int:
 
 
 def _add_to_marian(model: Any, tokens: list[str], folder: Path) -> int:
-    """Before <pad>, which CTranslate2 expects last."""
+    """New tokens go in before <pad>, which CTranslate2 expects last."""
     path = folder / "vocab.json"
     vocabulary = json.loads(path.read_text(encoding="utf-8"))
     first = vocabulary.pop("<pad>")

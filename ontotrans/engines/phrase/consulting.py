@@ -33,7 +33,7 @@ class Consultant:
         return sum(scores) / len(scores), sum(w[0].isalpha() and w not in model for w in words)
 
     def inside_a_text(self, label: str) -> str:
-        """Without a capital that only the start of a label gave it."""
+        """The text without a capital that it has only because it opened a label."""
         words = self._model.target.words(label)
         return label[0].lower() + label[1:] if words and words[0].islower() else label
 

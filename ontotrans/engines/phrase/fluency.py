@@ -16,7 +16,7 @@ class Fluency:
         self._forget()
 
     def trim(self) -> None:
-        """Call it between two searches, since it may void the numbers of states."""
+        """Frees memory. Call it only between two searches, since it may renumber the states."""
         if len(self.known) > _SCORES_KEPT:
             self._forget()
 

@@ -69,7 +69,7 @@ class Options:
                 yield (start, end), options
 
     def _from_table(self, source: str) -> list[Option] | None:
-        """None if no phrase of the table even starts so."""
+        """Returns None if no phrase of the table even starts with these words."""
         if source not in self._cache:
             if len(self._cache) > _MOST_PHRASES_CACHED:
                 self._cache.clear()

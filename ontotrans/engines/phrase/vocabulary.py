@@ -92,7 +92,7 @@ class LearnedVocabulary:
         return cls(counts, language)
 
     def source_words(self, tokens: Sequence[str]) -> list[str]:
-        """In lower case but for acronyms, and without the hyphens between words."""
+        """The tokens are in lower case except for acronyms, without hyphens between words."""
         return [part for parts in self._source_parts(tokens) for part in parts]
 
     def target_words(self, tokens: Sequence[str]) -> list[str]:

@@ -36,9 +36,9 @@ class PhraseWeights:
     broken_compounds: float = 0.0
 
 
-# For our own models until they are tuned. Fitted to a finance model on the dev labels. With the
+# For our own models until they are tuned. Fitted to a larger model on the dev labels. With the
 # built-in pairs they score 0.8 BLEU-4 above Moses' defaults. A fit to that small model alone gained
-# 0.7 there, and lost 1.3 on a larger one.
+# 0.7 there, and lost 1.3 on the larger one.
 LABEL_WEIGHTS = PhraseWeights(
     source_given_target=1.19,
     lexical_source_given_target=0.56,

@@ -13,6 +13,7 @@ from ontotrans.errors import InputError
 from ontotrans.files.tables.table import Row, Table
 from ontotrans.languages.language import word_set
 from ontotrans.languages.tags import language_codes, language_names, primary_subtag
+from ontotrans.options import DEFAULT_SOURCE, DEFAULT_TARGET
 
 # Room for a title and a few notes above the header.
 _ROWS_SEARCHED = 30
@@ -109,7 +110,7 @@ def column_names(header: Row, known: Collection[str]) -> list[str]:
 
 def language_column(row: Row, tag: str, other_tag: str) -> int | None:
     """The column headed `de`, `DE`, `de-DE`, `German (Germany)`, `label_de` or the like."""
-    names = language_codes(tag) | language_names(tag, other_tag, "de")
+    names = language_codes(tag) | language_names(tag, other_tag, DEFAULT_TARGET)
     wanted = _words(tag)[1:]
     matches = []
     for column, cell in enumerate(row.cells):
@@ -133,14 +134,18 @@ def heads_region(heading: str, tag: str) -> bool:
 
 
 def _region(words: tuple[str, ...], tag: str) -> tuple[str, ...]:
-    """Its code, if the words name a country."""
+    """The code of the country that the words name, if they name one."""
     code = _countries(primary_subtag(tag)).get(words) if len("".join(words)) > 2 else None
     return (code,) if code else words
 
 
 @functools.cache
 def _countries(language: str) -> dict[tuple[str, ...], str]:
-    speakers = [Locale(code) for code in (language, "de", "en") if localedata.exists(code)]
+    speakers = [
+        Locale(code)
+        for code in (language, DEFAULT_TARGET, DEFAULT_SOURCE)
+        if localedata.exists(code)
+    ]
     return {
         _words(name): code.lower()
         for speaker in speakers
@@ -150,7 +155,7 @@ def _countries(language: str) -> dict[tuple[str, ...], str]:
 
 
 def _usual_region(tag: str) -> tuple[str, ...]:
-    """Germany for `de`, and the United States for `en`."""
+    """A language's usual country is its likeliest one: Germany for `de`, the USA for `en`."""
     return _words(get_global("likely_subtags").get(primary_subtag(tag), ""))[2:]
 
 

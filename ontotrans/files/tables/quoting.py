@@ -30,7 +30,7 @@ def tsv_for_spreadsheets(records: Iterable[Iterable[str]]) -> bytes:
 
 
 def quoted_cell(mark: str) -> str:
-    """A pattern."""
+    """Returns a regular expression, not the cell itself."""
     return f" *{mark}[^{mark}]*(?:{mark}{mark}[^{mark}]*)*{mark}"
 
 

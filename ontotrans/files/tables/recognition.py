@@ -10,6 +10,7 @@ from babel import Locale, UnknownLocaleError
 
 from ontotrans.languages import language_for
 from ontotrans.languages.tags import english_name, primary_subtag
+from ontotrans.options import DEFAULT_SOURCE, DEFAULT_TARGET
 
 _WORD = re.compile(r"[^\W\d_]+")
 # Function words are a large part of any text, and a small part of the locale data.
@@ -80,10 +81,12 @@ def swap_in(pairs: Sequence[tuple[str, str]], source: str, target: str) -> tuple
 
 
 def column_in(pairs: Sequence[tuple[str, str]], language: str) -> int:
-    """0 or 1. English is the first column and any other the second, unless the words object."""
-    is_english = primary_subtag(language) == "en"
-    is_swapped = first_swapped(pairs, "en", "de" if is_english else language) is not None
-    return 0 if is_english != is_swapped else 1
+    """The default source language is column 0 and any other is 1, unless the words object."""
+    is_source = primary_subtag(language) == DEFAULT_SOURCE
+    is_swapped = (
+        first_swapped(pairs, DEFAULT_SOURCE, DEFAULT_TARGET if is_source else language) is not None
+    )
+    return 0 if is_source != is_swapped else 1
 
 
 @functools.cache

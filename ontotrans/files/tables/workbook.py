@@ -119,7 +119,7 @@ class _SheetReader:
 
 
 def _rich_text(element: Element) -> str:
-    """Without the phonetic guides that Japanese text may carry."""
+    """The text, without the phonetic guides that Japanese may carry."""
     runs = [*element.iterchildren("{*}t"), *element.iterfind("{*}r/{*}t")]
     return unescaped("".join(run.text or "" for run in runs))
 

@@ -64,7 +64,7 @@ def numbered_rows(sheet: Element) -> Iterator[tuple[int, Element]]:
 
 
 def numbered_cells(row: Element) -> Iterator[tuple[int, Element]]:
-    """Each with the index of its column."""
+    """The row's cells, each with the index of its column."""
     column = -1
     for cell in row.iterchildren("{*}c"):
         reference = cell.get("r")
@@ -84,7 +84,7 @@ def place_of(reference: str) -> tuple[int, int]:
 
 
 def escaped(text: str) -> str:
-    """Or else a spreadsheet would show the label `a_x0041_` as `aA`."""
+    """Escapes the text, since a spreadsheet would show the label `a_x0041_` as `aA`."""
     return _LIKE_AN_ESCAPE.sub("_x005F_", text)
 
 

@@ -49,7 +49,7 @@ class Meteor:
         return float(mean * (1 - _GAMMA * (chunks / len(links)) ** _BETA))
 
     def _align(self, produced: list[str], wanted: list[str]) -> dict[int, int]:
-        """Greedy from the end, stage by stage."""
+        """Aligns the words greedily from the end, one stage of matching after the other."""
         links: dict[int, int] = {}
         for form in self._stages:
             free: dict[str, list[int]] = {}

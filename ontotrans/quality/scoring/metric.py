@@ -1,4 +1,4 @@
-"""What a metric is."""
+"""What a metric is, and the paired bootstrap that compares two systems by one."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ class Corpus:
 
     references: Sequence[Sequence[str]]  # for each segment, one or more
     sources: Sequence[str] | None = None
-    language: str = "de"
+    language: str = ""  # of the references; METEOR and term use have rules for some
     lowercase: bool = False
 
     def cased(self, text: str) -> str:
@@ -48,3 +48,29 @@ class Metric(Protocol):
 
     def score(self, totals: Numbers) -> float:
         """The score, from the sum of the rows."""
+
+
+SAMPLES = 1000
+SEED = 12345
+
+
+@dataclass(frozen=True)
+class Comparison:
+    score: float  # of the other system
+    interval: tuple[float, float]  # 95%, of the first system's score minus the other's
+    p_value: float
+
+
+def compare(metric: Metric, first: Numbers, other: Numbers) -> Comparison:
+    """Two-sided: how often a resampled difference strays as far as the real one is from 0."""
+    random = np.random.default_rng(SEED)
+    count = len(first)
+    other_score = metric.score(other.sum(axis=0))
+    observed = metric.score(first.sum(axis=0)) - other_score
+    differences = np.empty(SAMPLES)
+    for sample in range(SAMPLES):
+        weights = np.bincount(random.integers(count, size=count), minlength=count)
+        differences[sample] = metric.score(weights @ first) - metric.score(weights @ other)
+    as_extreme = int((np.abs(differences - differences.mean()) >= abs(observed)).sum())
+    low, high = np.percentile(differences, [2.5, 97.5])
+    return Comparison(other_score, (float(low), float(high)), (as_extreme + 1) / (SAMPLES + 1))

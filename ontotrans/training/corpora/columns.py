@@ -13,6 +13,7 @@ from ontotrans.files.tables.table import Row, Table
 from ontotrans.languages.tags import english_name, tag_matches
 from ontotrans.ontology.document import Reading
 from ontotrans.ontology.list_columns import source_column
+from ontotrans.options import DEFAULT_SOURCE, DEFAULT_TARGET
 from ontotrans.review.babelon import is_review_header, rows_of
 
 _CHARACTERS_SHOWN = 30
@@ -22,8 +23,8 @@ _TEXTS_IN_A_CATEGORY = 10
 
 
 def table_texts(path: Path, language: str) -> Iterator[str]:
-    """Out of a label list, a term file or a review file."""
-    reading, name = Reading(language, "en"), str(path)
+    """The texts in this language of a label list, a term file or a review file."""
+    reading, name = Reading(language, DEFAULT_SOURCE), str(path)
 
     def is_header(row: Row) -> bool:
         return source_column(row, reading) is not None or is_review_header(row)
@@ -38,7 +39,10 @@ def table_texts(path: Path, language: str) -> Iterator[str]:
             continue
         rows = rows_below(table, header, name)
         source, target = named_column(header, ["source"]), named_column(header, ["target"])
-        if language_column(header, language, "en") is None and None not in (source, target):
+        if language_column(header, language, DEFAULT_SOURCE) is None and None not in (
+            source,
+            target,
+        ):
             yield from one_column(((r.cell(source), r.cell(target)) for r in rows), language)
         else:
             column = source_column(header, reading)
@@ -46,7 +50,7 @@ def table_texts(path: Path, language: str) -> Iterator[str]:
 
 
 def one_column(rows: Iterator[tuple[str, str]], language: str) -> Iterator[str]:
-    """Of two columns that do not name their languages."""
+    """The texts in this language, out of two columns that do not name their languages."""
     sample = list(itertools.islice(rows, _PAIRS_IN_A_SAMPLE))
     kinds = [len(set(texts)) for texts in zip(*sample, strict=True)]
     # Texts are often published with a category beside each.
@@ -63,7 +67,9 @@ def names_languages(row: Row) -> bool:
 
 def _is_language(cell: str) -> bool:
     is_code = len(cell.replace("_", "-").partition("-")[0]) == 2 and english_name(cell) is not None
-    return is_code or any(language_column(Row(0, (cell,)), tag, tag) == 0 for tag in ("en", "de"))
+    return is_code or any(
+        language_column(Row(0, (cell,)), tag, tag) == 0 for tag in (DEFAULT_SOURCE, DEFAULT_TARGET)
+    )
 
 
 def _without_header(rows: list[Row], name: str, language: str) -> Iterable[str]:

@@ -1,12 +1,16 @@
 """The text in one language, out of plain text and every kind of parallel corpus."""
 
 import itertools
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from ontotrans.errors import InputError
 from ontotrans.files.text import tidy
+from ontotrans.languages.tokens import tokenise
+from ontotrans.languages.truecasing import Truecaser
+from ontotrans.progress import Progress
 from ontotrans.terms.loading import read_term_file
 from ontotrans.training.corpora.aligned import tabbed_rows
 from ontotrans.training.corpora.columns import one_column, table_texts
@@ -83,3 +87,19 @@ def _term_texts(path: Path, language: str) -> list[str]:
     except InputError as error:
         cause = error.cause.replace(f"both '{language}' and ", "")
         raise InputError(error.file, cause, error.line, error.column) from error
+
+
+def all_tokenised(passages: Iterable[Passage]) -> bool:
+    return all(passage.is_tokenised for passage in passages)
+
+
+def given_tokens(passages: Iterable[Passage]) -> Iterator[list[str]]:
+    return (line.split() for passage in passages for line in passage.lines)
+
+
+def truecased_tokens(passages: Sequence[Passage], progress: Progress) -> Iterator[list[str]]:
+    sentences: list[list[str]] = []
+    for done, passage in enumerate(passages, 1):
+        sentences += (list(map(sys.intern, tokenise(text))) for text in passage.texts)
+        progress("Tokenising", done, len(passages))
+    return map(Truecaser.learn(sentences).apply, sentences)

@@ -8,6 +8,7 @@ from ontotrans.ontology.document import Label, Ontology, Reading
 from ontotrans.ontology.opening import read_as_given
 from ontotrans.ontology.properties import is_synonym
 from ontotrans.ontology.slots import find_slots
+from ontotrans.options import DEFAULT_SOURCE
 
 # The tag for "no language", since reading labels asks for a target.
 _NO_TARGET = "zxx"
@@ -16,8 +17,8 @@ _NO_TARGET = "zxx"
 def ontology_labels(path: Path, language: str) -> list[str]:
     ontology = read_as_given(path, Reading(language, _NO_TARGET))
     labels = [label for label in ontology.labels if label.text.strip()]
-    # Beside tagged labels, those with no tag are nearly always English.
-    if primary_subtag(language) != "en" and any(label.language for label in labels):
+    # Beside tagged labels, those with no tag are nearly always in the default source language.
+    if primary_subtag(language) != DEFAULT_SOURCE and any(label.language for label in labels):
         labels = [label for label in labels if label.language]
     found = [x.text for slot in find_slots(labels, language, _NO_TARGET) for x in slot.sources]
     if not found:

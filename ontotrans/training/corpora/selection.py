@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from ontotrans.languages import language_for
 from ontotrans.languages.language import Language
+from ontotrans.options import DEFAULT_SOURCE
 
 # About one page of a concordancer's results.
 PAIRS_PER_QUERY = 20
@@ -21,7 +22,7 @@ _Words = tuple[str, ...]
 def select_for(
     labels: Sequence[str],
     pairs: Iterable[tuple[str, str]],
-    language: str = "en",
+    language: str = DEFAULT_SOURCE,
     per_query: int = PAIRS_PER_QUERY,
 ) -> list[tuple[str, str]]:
     """For each label and each of its n-grams, the best few pairs whose source contains it.

@@ -8,7 +8,7 @@ from typing import Any
 
 from ontotrans.engines.neural import original
 from ontotrans.engines.neural.annotation import TAGS, Method, factored, tagged
-from ontotrans.engines.neural.pairs import ModelInfo
+from ontotrans.engines.neural.description import ModelInfo
 from ontotrans.engines.neural.shortlist import read_shortlist, write_shortlist
 from ontotrans.engines.neural.subwords import END, Subwords, load_subwords
 from ontotrans.engines.neural.vocabulary import add_tokens

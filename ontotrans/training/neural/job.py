@@ -8,14 +8,15 @@ from pathlib import Path
 
 from ontotrans.engines.neural import original
 from ontotrans.engines.neural.annotation import METHODS, Method
+from ontotrans.engines.neural.description import ModelInfo, check_pair, short_name
 from ontotrans.engines.neural.fetching import fetched
-from ontotrans.engines.neural.pairs import ModelInfo, check_pair, short_name
 from ontotrans.errors import OutputError
 from ontotrans.files.folders import staged_folder
 from ontotrans.files.locking import locked
 from ontotrans.files.reading import STANDARD_STREAM
 from ontotrans.languages import language_for
 from ontotrans.languages.tags import normalise_pair
+from ontotrans.options import DEFAULT_SOURCE, DEFAULT_TARGET
 from ontotrans.pack import pack_for
 from ontotrans.progress import Progress, ignore_progress
 from ontotrans.terms.built_in import built_in_lexicon
@@ -46,8 +47,8 @@ _FEWEST_ANNOTATED = 1000
 class NeuralJob:
     data: TrainingData
     output: Path
-    source: str = "en"
-    target: str = "de"
+    source: str = DEFAULT_SOURCE
+    target: str = DEFAULT_TARGET
     model: str | None = None
     dev: Sequence[Path] = ()
     terms: Sequence[Path] = ()

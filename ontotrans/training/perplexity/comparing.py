@@ -1,5 +1,6 @@
 """Score one text under the models of several corpora, and under given models."""
 
+import functools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -9,11 +10,10 @@ from ontotrans.engines.language_models.model import SYMBOLS, LanguageModel, word
 from ontotrans.engines.language_models.trie import TrieModel
 from ontotrans.languages.tokens import tokenise, without_joins
 from ontotrans.progress import Progress, ignore_progress
-from ontotrans.training.corpora.monolingual import Passage
-from ontotrans.training.corpora.sentences import all_tokenised, given_tokens
+from ontotrans.training.corpora.monolingual import Passage, all_tokenised, given_tokens
+from ontotrans.training.corpora.pretokenised import escaped
 from ontotrans.training.corpora.streaming import rereadable
 from ontotrans.training.perplexity.measuring import Comparison, ScoredLine, measure
-from ontotrans.training.perplexity.spelling import plain, speller_for
 
 # A file may give a word no probability at all, and JSON has no infinity.
 _LOWEST_SCORE = -300.0
@@ -79,3 +79,23 @@ def _scored(
     words = list(map(spelt, tokens))
     scores = [max(score, _LOWEST_SCORE) for score in word_scores(model, words)]
     return ScoredLine(text, list(map(without_joins, tokens)), scores, [w in model for w in words])
+
+
+def plain(token: str) -> str:
+    """Case and spacing are matters of style, and say nothing about the domain."""
+    return without_joins(token).lower()
+
+
+def speller_for(model: LanguageModel) -> Callable[[str], str]:
+    """A given model may be lower-cased or truecased, and tokenised by us or by Moses."""
+
+    @functools.cache
+    def spelt(token: str) -> str:
+        bare = without_joins(token)
+        if bare.lower() == bare.upper():
+            return next((form for form in (token, bare, escaped(bare)) if form in model), token)
+        forms = (bare, bare.lower(), bare.capitalize(), bare.upper())
+        known = (form for form in forms if form in model)
+        return max(known, key=lambda form: model.score(model.no_context(), form)[0], default=token)
+
+    return spelt

@@ -10,10 +10,10 @@ import pytest
 
 from ontotrans.engines.language_models.arpa import write_arpa
 from ontotrans.engines.language_models.arpa_reading import read_arpa
-from ontotrans.engines.language_models.arrays import write_arrays
 from ontotrans.engines.language_models.estimation import estimate
 from ontotrans.engines.language_models.loading import load_language_model, read_vocabulary
 from ontotrans.engines.language_models.model import word_scores
+from ontotrans.engines.language_models.ngrams import write_arrays
 from ontotrans.engines.language_models.trie import TrieModel
 from ontotrans.errors import InputError
 from tests.damage import damaged_copies

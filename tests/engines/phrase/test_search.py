@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from ontotrans.engines.language_models.estimation import estimate
 from ontotrans.engines.language_models.model import word_scores
 from ontotrans.engines.language_models.trie import TrieModel
-from ontotrans.engines.phrase.derivations import derivations
+from ontotrans.engines.phrase.decoder import derivations
 from ontotrans.engines.phrase.fluency import Fluency
 from ontotrans.engines.phrase.search import Limits, Option, Search
 from ontotrans.engines.phrase.weights import PhraseWeights

@@ -28,7 +28,7 @@ HYPOTHESES = [text.rpartition(" ")[0] for text in noisy(REFERENCES, 0.3, 2)]
 
 
 def scores(hypotheses, *reference_sets, lowercase=False, **options):
-    corpus = Corpus(list(zip(*reference_sets, strict=True)), lowercase=lowercase)
+    corpus = Corpus(list(zip(*reference_sets, strict=True)), None, "de", lowercase)
     return {found.name: found for found in score(hypotheses, corpus, **options)}
 
 
@@ -78,7 +78,7 @@ def test_exact_matches_take_any_reference_and_case_only_on_request():
 
 def test_term_use_counts_inflected_terms(write):
     glossary, _ = load_terms([write("g.tsv", "provision\tRückstellung\ntax\tSteuer")], "en", "de")
-    corpus = Corpus([["x"]] * 3, ["Tax provisions", "Provisions", "Cash"])
+    corpus = Corpus([["x"]] * 3, ["Tax provisions", "Provisions", "Cash"], "de")
     found = score(["Steuerrückstellungen", "Regeln", "Steuer"], corpus, glossary)[-1]
     assert (found.name, found.value) == ("term use", pytest.approx(200 / 3))
 

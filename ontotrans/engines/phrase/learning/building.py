@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from ontotrans.engines.language_models.arpa import write_arpa
-from ontotrans.engines.language_models.arrays import write_arrays
 from ontotrans.engines.language_models.estimation import estimate
+from ontotrans.engines.language_models.ngrams import write_arrays
 from ontotrans.engines.phrase import model
 from ontotrans.engines.phrase.learning.alignment import align
 from ontotrans.engines.phrase.learning.bitext import Side, Spans
