@@ -10,8 +10,10 @@ from ontotrans.engines.llm.messages import Question
 from ontotrans.files.text import writable
 from ontotrans.languages.tags import english_name
 from ontotrans.progress import Progress
+from ontotrans.terms.spans import overlaps
 from ontotrans.translation.knowledge.knowledge import Knowledge
 from ontotrans.translation.llm.examples import Examples
+from ontotrans.translation.protection import Protected
 from ontotrans.translation.segments import split_label
 from ontotrans.translation.types import Request, Task
 
@@ -90,11 +92,8 @@ class Questioner:
 
     def asked(self, request: Request) -> Asked:
         knowledge, context, text = self._knowledge, request.context, writable(request.text).strip()
-        words = "".join(segment.text for segment in split_label(text, self._source))
-        task = knowledge.hinted(
-            knowledge.placed(knowledge.tasks.as_written(words, request.terms), request)
-        )
-        examples = self._examples.covering(words, context.parents)
+        task = self._task(text, request)
+        examples = self._examples.covering(task.text, context.parents)
         is_own_definition = context.definition.strip() == request.text.strip()
         about = {
             "role": re.split("[#/]", request.kind)[-1],
@@ -108,6 +107,24 @@ class Questioner:
         }
         company = {"siblings": _harmless(context.siblings[:_MOST_SIBLINGS])}
         return Asked(Question(text, about, company, reads_like_an_instruction(text)), task)
+
+    def _task(self, text: str, request: Request) -> Task:
+        """A marker such as "[text block]" is copied, unless the glossary has all of it."""
+        knowledge, words, markers = self._knowledge, "", []
+        for segment in split_label(text, self._source):
+            if segment.kind == "marker":
+                markers.append(Protected(len(words), len(words) + len(segment.text), "literal"))
+            words += segment.text
+        task = knowledge.tasks.as_written(words, request.terms)
+        task = knowledge.hinted(knowledge.placed(task, request))
+        whole = {(marker.start + 1, marker.end - 1) for marker in markers}
+        return replace(
+            task,
+            terms=tuple(
+                t for t in task.terms if not overlaps(t, markers) or (t.start, t.end) in whole
+            ),
+            hints=tuple(hint for hint in task.hints if not overlaps(hint, markers)),
+        )
 
     def _hints(self, task: Task) -> dict[str, object]:
         hints: dict[str, object] = {

@@ -1,7 +1,7 @@
 """The terms that recur in a file. They are translated first, so that all requests agree on them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from ontotrans.engines.llm.messages import Question
@@ -9,7 +9,7 @@ from ontotrans.terms.matching import overlaps
 from ontotrans.translation.knowledge.knowledge import Knowledge
 from ontotrans.translation.llm.questions import Asked, Questioner
 from ontotrans.translation.types import Request
-from ontotrans.translation.words import is_term_like, runs, words_of
+from ontotrans.translation.words import runs, words_of
 
 Words = tuple[str, ...]
 
@@ -29,7 +29,8 @@ class RecurringTerms:
         self._spellings: dict[Words, str] = {}
         for label in labels:
             self._labels.setdefault(words_of(label.task.text), label)
-            for words, text in _terms_in(label).items():
+        for label in labels:
+            for words, text in _terms_in(label, self._labels).items():
                 self._users[words].append(label)
                 self._spellings.setdefault(words, text)
         terms = {
@@ -84,16 +85,21 @@ class RecurringTerms:
         return replace(asked, question=replace(asked.question, company=company))
 
 
-def _terms_in(label: Asked) -> dict[Words, str]:
-    """Those that neither the glossary nor a code has a part in, each as it is written."""
-    task = label.task
-    return {
-        run.words: text
-        for run in runs(task.text, _LONGEST_TERM)
-        if is_term_like(run.words, task.source)
-        and (text := task.text[run.start : run.end]).replace(" ", "").replace("-", "").isalpha()
-        and not (task.terms and overlaps(run, task.terms))
-    }
+def _terms_in(label: Asked, labels: Container[Words]) -> dict[Words, str]:
+    """Its runs of words that may be terms, each as it is written. A fragment would mislead."""
+    task, found = label.task, {}
+    known = {(hint.start, hint.end) for hint in task.hints}
+    for run in runs(task.text.partition("[")[0], _LONGEST_TERM):
+        text = task.text[run.start : run.end]
+        is_plain = task.source.function_words.isdisjoint(run.words) or run[:2] in known
+        if (
+            (is_plain or run.words in labels)
+            and text.replace(" ", "").replace("-", "").isalpha()
+            and not any(start < edge < end for start, end in known for edge in run[:2])
+            and not overlaps(run, task.terms)
+        ):
+            found[run.words] = text
+    return found
 
 
 def _parts(words: Words) -> set[Words]:

@@ -1,0 +1,1 @@
+"""What a language model adds, and what asking it costs."""
