@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from ontotrans.engines.llm.client import Exchange
+from ontotrans.languages.language import Language
+from ontotrans.terms.matching import Match
 from ontotrans.translation import rules
 from ontotrans.translation.knowledge.memory import text_key
 from ontotrans.translation.llm.questions import Asked
@@ -27,6 +29,7 @@ _NO_TRANSLATION = Flag("untranslated", "the answer is no translation of the labe
 _MOST_GROWTH, _SPARE_CHARACTERS = 5, 60
 # One "the" may be part of a name.
 _MOST_SOURCE_WORDS = 1
+_ENDING, _SHORTEST_STEM = 2, 4  # letters
 _SHORTEST_BORROWED = 4  # letters
 
 # Likeness by runs of characters. Translations of one label rarely share less than the first, and
@@ -45,6 +48,8 @@ def judged(asked: Asked, answer: str, offline: Proposal | None) -> Candidate:
     task = asked.task
     text = answer if re.search(r"[\t\n\r]", asked.question.text) else " ".join(answer.split())
     flags = [*rules.faults(task, text), *_lost_code(task, text)]
+    if type(task.target) is Language and all(_has_roughly(text, term) for term in task.terms):
+        flags = [flag for flag in flags if flag.code != "glossary"]
     if _is_chatter(task, text):
         flags.append(_NO_TRANSLATION)
     doubts = list(rules.doubts(task, text))
@@ -56,6 +61,16 @@ def judged(asked: Asked, answer: str, offline: Proposal | None) -> Candidate:
     faults = tuple(dict.fromkeys(flag for flag in flags if flag.code in failing))
     others = dict.fromkeys(flag for flag in (*flags, *doubts) if flag not in faults)
     return Candidate(text, faults=faults, doubts=tuple(others))
+
+
+def _has_roughly(text: str, term: Match) -> bool:
+    """In a language that we have no module for, a word may have any ending, and no space."""
+    if term.is_kept:
+        return term.targets[0] in text
+    return any(
+        all(word[: max(len(word) - _ENDING, _SHORTEST_STEM)] in text.lower() for word in words)
+        for words in map(words_of, term.targets)
+    )
 
 
 def _lost_code(task: Task, text: str) -> Iterator[Flag]:

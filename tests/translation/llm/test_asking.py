@@ -13,6 +13,11 @@ from tests.llm_server import TRIAL, Reply, as_json, made_up, said
 from tests.scripted import ENGLISH
 
 MANY = ["".join(p).title() for p in product(["bal", "cor", "dun", "fis", "gem"], repeat=3)]
+GLOSSARY = """en\tde\tstatus
+loan\tDarlehen
+supplier\tZulieferer\tforbidden
+Apple\t\tdo-not-translate
+"""
 TURTLE = """
 @prefix : <http://example.org/> .
 @prefix skos: <http://www.w3.org/2004/02/skos/core#> .
@@ -51,6 +56,36 @@ def test_a_label_goes_whole_with_all_that_bears_on_it(server, translator, write)
     assert sent["What is held for sale."]["role"] == "definition"
 
 
+def test_forbidden_and_kept_terms_are_sent(server, translator, write):
+    one(translator(glossary=write("g.tsv", GLOSSARY)), "Supplier of Apple")
+    [label] = server.batches[0]
+    assert (label["forbidden"], label["keep"]) == (["Zulieferer"], ["Apple"])
+
+
+def test_a_marker_has_no_terms_inside_it(server, translator, write):
+    terms = write("g.tsv", "en\tde\ntext\tWortlaut\n")
+    one(translator(glossary=terms, lexicon=terms), "Notes [text block]")
+    assert server.batches[0][0].keys() == {"id", "text"}
+
+
+@pytest.mark.parametrize(
+    ("target", "term", "answer", "is_used"),
+    [
+        ("ru", "запасы", "Оценка запасов", True),
+        ("zh", "存货", "存货估值", True),
+        ("ru", "запасы", "Оценка акций", False),
+    ],
+)
+def test_a_term_may_be_inflected_in_any_language(
+    server, no_local_model, write, target, term, answer, is_used
+):
+    server.script["Valuation of stocks"] = answer
+    glossary = write("g.tsv", f"en\t{target}\nstocks\t{term}\n")
+    asking = Translator("en", target, glossary=glossary, llm="big", llm_url=server.url)
+    found = one(asking, "Valuation of stocks")
+    assert (found.text, not found.flags) == (answer, is_used)
+
+
 def test_examples_cover_different_words():
     sources = [f"Deferred taxes {word}" for word in MANY[:20]] + ["Income of joint ventures"]
     examples = Examples([Pair(source, "x") for source in sources], ENGLISH)
@@ -87,6 +122,9 @@ def test_a_recurring_term_is_settled_first(server, translator):
         ("Total <b>sum</b>", "Gesamtsumme", "Gesamt<b>summe</b>", '"<b>" is lost'),
         ("IV. Other reserves", "Andere Rücklagen", "IV. Andere Rücklagen", 'code "IV."'),
         ("Loan to banks", "Kredit an Banken", "Darlehen an Banken", "glossary term not used"),
+        ("Other supplier", "Anderer Zulieferer", "Anderer Lieferant", "the glossary forbids"),
+        ("Apple shares", "Apfel-Aktien", "Apple-Aktien", "glossary term not used"),
+        ("Waste", "Scheiße", "Abfall", "offensive"),
         ("Other reserves", "Other reserves", "Andere Rücklagen", "left in the source"),
         ("Reserves", "Sorry, the text is not for me", "Rücklagen", "no translation"),
         ("Reserves", "", "Rücklagen", "no translation"),
@@ -95,7 +133,7 @@ def test_a_recurring_term_is_settled_first(server, translator):
 def test_a_failed_answer_is_asked_for_once_more(
     server, translator, write, label, wrong, right, fault
 ):
-    glossary = write("g.tsv", "en\tde\nloan\tDarlehen\n")
+    glossary = write("g.tsv", GLOSSARY)
     server.script[label] = [wrong, right]
     assert one(translator(glossary=glossary, cache=False), label).text == right
     assert fault in server.batches[1][0]["rejected"]["faults"]
