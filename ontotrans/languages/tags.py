@@ -22,6 +22,20 @@ def normalise_tag(tag: str) -> str:
     return "-".join([primary, *cased])
 
 
+@functools.lru_cache(maxsize=256)
+def usual_tag(text: str) -> str:
+    """`deu`, `ger`, `German` and `Deutsch` give `de`, and `de_CH` gives `de-CH`."""
+    primary, dash, rest = text.replace("_", "-").partition("-")
+    name = primary.lower()
+    if len(name) <= 2:
+        return primary + dash + rest
+    code = get_global("language_aliases").get(name, "")
+    if len(name) > 3:
+        codes = (code for code in Locale("en").languages if len(code) == 2)
+        code = next((code for code in codes if name in language_names(code)), "")
+    return code + dash + rest if len(code) == 2 else text
+
+
 def tag_matches(tag: str, wanted: str) -> bool:
     """`de` is matched by `de`, `DE` and `de-AT`; `de-CH` only by itself."""
     return f"{tag.lower().replace('_', '-')}-".startswith(f"{wanted.lower()}-")

@@ -128,7 +128,7 @@ def _is_in_pair(row: ReviewRow, reading: Reading) -> bool:
     return (
         row.has_key
         and row.language.lower() in (tag, f"{tag}-{tag}", "")
-        and primary_subtag(row["source_language"]) in (source, "")
+        and primary_subtag(row.source_language) in (source, "")
     )
 
 

@@ -47,7 +47,7 @@ def approved_pairs(plan: Plan, reading: Reading) -> Iterator[Pair]:
     """The review file as a memory, with what was approved for a source's earlier wording."""
     requests = {index: plan.requests.get(label) for label, index in plan.record.current.items()}
     for index, row in enumerate(plan.record.file.rows):
-        is_source = tag_matches(row["source_language"], reading.source_language)
+        is_source = tag_matches(row.source_language, reading.source_language)
         if not is_source or not tag_matches(row.language, reading.target_language):
             continue
         if row.is_approved and (request := requests.get(index)):

@@ -64,7 +64,9 @@ def updated_review(plan: Plan, outcome: Outcome, reading: Reading) -> ReviewUpda
         row = rows[position]
         old = record.details.of(row)
         # Or a run for another language would take this translation for its own.
-        row = row.changed(translation_language=row.language or reading.target_language)
+        row = row.changed(
+            translation_language=row["translation_language"] or reading.target_language
+        )
         if label in record.reworded:
             if label not in outcome.proposals:
                 # Its target label is not ours, or it needs none: the old row has no heir.

@@ -24,6 +24,7 @@ from ontotrans.files.tables.quoting import quote
 from ontotrans.files.tables.table import Row, Table
 from ontotrans.files.tables.workbook import is_workbook
 from ontotrans.files.text import portable, writable
+from ontotrans.languages.tags import usual_tag
 from ontotrans.review.remarks import Remarks, parse_remarks
 
 REQUIRED_COLUMNS = ("subject_id", "predicate_id", "source_language", "source_value")
@@ -93,7 +94,11 @@ class ReviewRow:
 
     @property
     def language(self) -> str:
-        return self["translation_language"]
+        return usual_tag(self["translation_language"])
+
+    @property
+    def source_language(self) -> str:
+        return usual_tag(self["source_language"])
 
     @cached_property
     def translation(self) -> str:

@@ -36,7 +36,7 @@ def choose_pair(file: ReviewFile, name: str, target: str | None) -> LanguagePair
     others = [tag for tag in matching if tag.lower() != chosen.lower()]
     notice = f"{name} also has rows in {', '.join(others)}; choose those with --to"
     rows = filter(LanguagePair("", chosen).includes, keyed)
-    source = Counter(row["source_language"] for row in rows).most_common(1)[0][0]
+    source = Counter(row.source_language for row in rows).most_common(1)[0][0]
     for column, tag in (("source_language", source), ("translation_language", chosen)):
         if tag and not _TAG.fullmatch(tag):
             raise InputError(name, f"the {column} {tag!r} is no language tag")

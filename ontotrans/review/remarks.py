@@ -57,7 +57,12 @@ class Remarks:
         # These come last, because a stray quotation mark in one could swallow what follows.
         free = (*self.flags, *(_REASON + reason for reason in self.reasons))
         parts += [f if _is_balanced(f) else f.translate({91: "(", 93: ")"}) for f in free]
-        ours = _OPEN + "; ".join(parts) + _CLOSE if parts else ""
+        if not parts:
+            return self.note.strip()
+        ours = _OPEN + "; ".join(parts) + _CLOSE
+        # Babelon's tools read a cell that starts and ends with a bracket as a list.
+        if not self.note or self.note.endswith(_CLOSE):
+            return f"{self.note} {ours}.".strip()
         return f"{ours} {self.note}".strip()
 
 
@@ -72,7 +77,8 @@ def parse_remarks(comment: str) -> Remarks:
     end = _closing_bracket(rest) if opened else None
     if end is None:
         return Remarks(comment)
-    remarks = Remarks(f"{before.strip()} {rest[end + 1 :].strip()}".strip())
+    after = re.sub(r"^\.(?!\S)", "", rest[end + 1 :])
+    remarks = Remarks(f"{before.strip()} {after.strip()}".strip())
     for found in _REMARK.finditer(rest[:end]):
         remarks = _with(remarks, found[0].strip())
     return remarks

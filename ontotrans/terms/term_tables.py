@@ -71,7 +71,7 @@ def _entry(row: Row, source: int, target: int, name: str) -> Entry:
 
 def _approved(table: Table, header: Row, name: str, source: str, target: str) -> Iterator[Entry]:
     for line, row in rows_of(table, header, name):
-        is_pair = tag_matches(row["source_language"], source) and tag_matches(row.language, target)
+        is_pair = tag_matches(row.source_language, source) and tag_matches(row.language, target)
         if is_pair and row.is_approved:
             yield Entry(row["source_value"], (row.translation,), name, line)
 

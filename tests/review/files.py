@@ -50,4 +50,4 @@ def make(path, translations):
 
 def remarks(found):
     """A row's comment without the reasons for its confidence, which depend on fitted weights."""
-    return replace(parse_remarks(found["comment"]), reasons=()).render()
+    return replace(parse_remarks(found["comment"]), reasons=()).render().removesuffix(".")

@@ -42,7 +42,7 @@ def test_translated_and_skipped_labels_get_babelon_rows(run, review):
         "translator_expertise": "ALGORITHM",
     }
     assert old["translation_status"] == "NOT_TRANSLATED"
-    assert old["comment"] == "[ontotrans: skipped: deprecated]"
+    assert old["comment"] == "[ontotrans: skipped: deprecated]."
     assert quoted["source_value"] == '"Net"\n\tCash'
 
 
@@ -73,7 +73,7 @@ def test_a_new_candidate_keeps_the_earlier_text_and_the_reviewers_note(run, revi
     edit(review, "Cash", comment=rows(review)[0]["comment"] + " ask [x]")
     run(retranslate=True)
     assert rows(review)[0]["translation_value"] == "Kasse"
-    assert remarks(rows(review)[0]) == '[ontotrans: was "Bargeld"] ask [x]'
+    assert remarks(rows(review)[0]) == 'ask [x] [ontotrans: was "Bargeld"]'
 
 
 @pytest.mark.parametrize(("status", "expected"), [("CANDIDATE", "Geld"), ("OFFICIAL", "Kasse")])

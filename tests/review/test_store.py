@@ -42,7 +42,7 @@ def test_a_decision_changes_one_line(path):
     after = path.read_text().splitlines()
     assert after[:2] == before[:2]
     assert after[2].endswith(
-        'OFFICIAL\t\tontotrans (tiny)\tALGORITHM\t[ontotrans: approved by "tester"]'
+        'OFFICIAL\t\tontotrans (tiny)\tALGORITHM\t[ontotrans: approved by "tester"].'
     )
 
 

@@ -85,7 +85,7 @@ def _without_header(rows: list[Row], name: str, language: str) -> Iterable[str]:
 
 def _reviewed(table: Table, header: Row, name: str, language: str) -> Iterator[str]:
     for _, row in rows_of(table, header, name):
-        if tag_matches(row["source_language"], language):
+        if tag_matches(row.source_language, language):
             yield row["source_value"]
         elif tag_matches(row.language, language) and row.is_approved:
             yield row.translation
