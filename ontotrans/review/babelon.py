@@ -63,7 +63,7 @@ def row_key(subject: str, predicate: str, source: str, language: str) -> Key:
 
 
 def digest(parts: Iterable[str], length: int) -> str:
-    return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:length]
+    return hashlib.sha256("\0".join(parts).encode(errors="backslashreplace")).hexdigest()[:length]
 
 
 @dataclass(frozen=True)
