@@ -88,11 +88,14 @@ def assemble(
         styles=styles if is_hybrid else (),
         style=style,
         model=model,
-        learner=phrase(Starter(pairs, mined, (), cache, progress)),
+        # The hybrid's holds nothing of the user's, so like a converted model it is always kept.
+        learner=phrase(Starter(pairs, mined, (), cache or (is_hybrid and bool(pairs)), progress)),
         own_phrase_model=phrase(options.phrase_model) if options.phrase_model else None,
         uses=WHOLE_FILE if is_hybrid else frozenset(),
     )
-    models = None
+    weights, models = read_weights(pack.weights), None
+    if has_own_model or not pack.models:  # the confidence is calibrated for the pack's models
+        weights = replace(weights, doubtful=0.0)
     if is_hybrid and model:
         name, pair = options.model or pack.model, (source, target)
         adaptation = Adaptation(options.adapt, name, model, neural, pair, device, progress)
@@ -102,7 +105,7 @@ def assemble(
     pipeline = Pipeline(
         knowledge=knowledge,
         sources=SOURCES if is_hybrid else {engine: SOURCES[engine]},
-        weights=read_weights(pack.weights) if is_hybrid else None,
+        weights=weights if is_hybrid else None,
         memory=tuple(Pair(entry.source, text) for entry in entries for text in entry.targets),
         models=models,
         use_cache=cache,
@@ -127,7 +130,7 @@ class _Models:
 
     def fitted(self, knowledge: Knowledge, to_translate: int) -> Knowledge:
         if adapted := self.adaptation.adapted(knowledge, to_translate):
-            return replace(knowledge, model=adapted, is_adapted=True)
+            return replace(knowledge, model=adapted)
         try:
             large = self.large and self.large.ready().narrowed(_BEAM_OF_THE_LARGE_MODEL)
         except ModelError as error:

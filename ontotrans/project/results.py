@@ -10,7 +10,7 @@ class Translation:
     text: str
     origin: str  # "memory", "glossary", "model", "review", or "copy" for a code
     flags: tuple[str, ...] = ()  # why a person should look at it
-    # Only from the hybrid: the chance that a person would write the same, and the reasons for it.
+    # Only from the hybrid: the chance that it is acceptable as it stands, and the reasons for it.
     confidence: float | None = None
     reasons: tuple[str, ...] = ()
 

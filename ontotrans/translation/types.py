@@ -119,7 +119,7 @@ class Proposal:
     origin: Origin
     flags: tuple[Flag, ...] = ()
     alternatives: tuple[str, ...] = ()  # other translations that break no rule, best first
-    confidence: float | None = None
+    confidence: float | None = None  # the chance that it is acceptable as it stands
     reasons: tuple[str, ...] = ()  # for the confidence
     translator: str = ""  # the language model that wrote it, if one did
     # Only if the pipeline keeps them: each task of the label with its candidates, best first.

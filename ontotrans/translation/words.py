@@ -39,6 +39,11 @@ def content_of(text: str, language: Language) -> tuple[str, ...]:
     return tuple(_stem(w, language) for w in words_of(text) if w not in language.function_words)
 
 
+def distinct_stems(text: str, language: Language) -> set[str]:
+    """For an index of many texts, each of which is read only once and so is not cached."""
+    return {_stem(word, language) for word in _WORD.findall(text.lower())}
+
+
 def contains(text: str, part: str, language: Language) -> bool:
     """In any inflection, and also inside a compound."""
     return " ".join(stems_of(part, language)) in " ".join(stems_of(text, language))

@@ -5,25 +5,29 @@ from dataclasses import dataclass, replace
 
 from ontotrans.engines.engine import Engine
 from ontotrans.progress import ignore_progress
-from ontotrans.translation import rules
+from ontotrans.translation import doubts, rules
 from ontotrans.translation.choosing.confidence import confidence, reasons, signs
 from ontotrans.translation.choosing.features import Describer, uses
 from ontotrans.translation.choosing.weights import Weights, weighed
 from ontotrans.translation.knowledge.knowledge import Knowledge
 from ontotrans.translation.sources.neural import first_input
 from ontotrans.translation.sources.parent import governed_preposition
-from ontotrans.translation.types import Candidate, Proposal, Task
+from ontotrans.translation.types import Candidate, Flag, Proposal, Task
 
 # A neural score costs half as much as a whole search. Of the best few, those that lack one get it.
 _FINALISTS = 2
 # Below this, one very unlikely token would outweigh everything else.
 _LOWEST_NEURAL_SCORE = -6.0
 _MOST_ALTERNATIVES, _MOST_REASONS = 6, 4
-_REASONS = {
-    "memory": "an approved label has the same source",
-    "disputed memory": "an approved label has the same source",
-    "glossary": "the whole label is in the glossary",
+# For what came of no choice. These are judgements, since the dev sets have too few such labels.
+_CONFIDENCE_OF_KIND = {
+    "memory": (0.97, "an approved label has the same source"),
+    "disputed memory": (0.8, "an approved label has the same source"),
+    "glossary": (0.97, "the whole label is in the glossary"),
+    "copy": (0.95, ""),
+    "second choice": (0.4, ""),
 }
+_DOUBTFUL = Flag("doubtful", "low confidence")
 
 
 def checked(
@@ -56,20 +60,24 @@ class Chooser:
         return [self._proposal(*choice) for choice in choices]
 
     def rated(self, found: Proposal) -> Proposal:
-        """A proposal that came of no choice is as sure as its kind was on the dev sets."""
-        if not self.weights or found.confidence is not None:
+        """The label with a confidence in any case, and with a flag if that is low."""
+        if not self.weights:
             return found
-        kind = kind_of(found)
-        why = (_REASONS[kind],) if kind in _REASONS else ()
-        return replace(found, confidence=self.weights.rates[kind], reasons=why)
+        if found.confidence is None:
+            chance, reason = _CONFIDENCE_OF_KIND[_kind_of(found)]
+            return replace(found, confidence=chance, reasons=(reason,) if reason else ())
+        is_doubtful = found.confidence < self.weights.doubtful and not found.flags
+        return replace(found, flags=(_DOUBTFUL,)) if is_doubtful else found
 
     def _rank(self, choices: list[tuple[Task, list[Candidate]]], weights: Weights) -> None:
         knowledge = self.knowledge
-        given = [weights.choosing.given(task, knowledge.is_adapted) for task, _ in choices]
+        given = [weights.choosing.given(task) for task, _ in choices]
         for (task, candidates), its_weights in zip(choices, given, strict=True):
             describer = Describer(task, candidates, knowledge.usage, knowledge.consultant)
             for candidate in candidates:
-                candidate.features = describer.features(candidate)
+                findings = doubts.word_findings(task, candidate.text, knowledge)
+                candidate.doubts += doubts.flags(findings)
+                candidate.features = describer.features(candidate, findings)
                 candidate.merit = weighed(candidate.features, its_weights)
                 candidate.defects = _defects(task, candidate)
         # The larger of the models that have translated a task judges all its candidates.
@@ -82,7 +90,7 @@ class Chooser:
                 if candidate.neural_score is not None:
                     score = max(candidate.neural_score, _LOWEST_NEURAL_SCORE)
                     candidate.features["neural score"] = score
-                    candidate.merit += score * its_weights["neural score"]
+                    candidate.merit += score * its_weights.get("neural score", 0.0)
             candidates.sort(key=lambda its: (its.neural_score is None, _order(its)))
 
     def _score_finalists(self, choices: list[tuple[Task, list[Candidate]]], model: Engine) -> None:
@@ -108,23 +116,21 @@ class Chooser:
             chance = 0.0 if self.weights else None
             return Proposal(task.text, "copy", flags, confidence=chance, choices=choices)
         best, *others = ranked
+        offered = [other.text for other in others if _is_worth_offering(task, other)]
         found = Proposal(
             best.text,
             "model",
             (*(best.faults or ()), *best.doubts, *rules.doubts(task, best.text)),
-            tuple(other.text for other in others if _is_worth_offering(task, other))[
-                :_MOST_ALTERNATIVES
-            ],
+            tuple(offered[:_MOST_ALTERNATIVES]),
             choices=choices,
         )
         if not self.weights:
             return found
-        chance = confidence(signs(task, ranked, self.knowledge.is_adapted), self.weights.confidence)
+        chance = confidence(signs(task, ranked), self.weights.confidence)
         return replace(found, confidence=chance, reasons=reasons(task, ranked)[:_MOST_REASONS])
 
 
-def kind_of(proposal: Proposal) -> str:
-    """The kinds that have a rate in place of a confidence of their own, and "model"."""
+def _kind_of(proposal: Proposal) -> str:
     if any(flag.code == "second choice" for flag in proposal.flags):
         return "second choice"
     return "disputed memory" if proposal.origin == "memory" and proposal.flags else proposal.origin
@@ -164,7 +170,9 @@ def _is_worth_offering(task: Task, candidate: Candidate) -> bool:
     is_fluent = {"neural", "large"} & set(candidate.sources) or candidate.neural_score is not None
     if "neural" in task.drafts and not is_fluent:
         return False
-    return not candidate.faults and rules.copied_share(task, candidate.text) < 1
+    is_odd = any(doubt.code in ("invented", "split compound") for doubt in candidate.doubts)
+    is_sound = not (candidate.faults or is_odd or task.target.wrong_endings(candidate.text))
+    return is_sound and rules.copied_share(task, candidate.text) < 1
 
 
 def _is_parents_label(task: Task, text: str) -> bool:

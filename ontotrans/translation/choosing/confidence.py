@@ -1,4 +1,4 @@
-"""The chance that a translation is the very one that a person would write, and why."""
+"""The chance that a translation is acceptable as it stands, and the reasons for it."""
 
 import math
 from collections import defaultdict
@@ -7,14 +7,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from ontotrans.translation.choosing.features import uses
 from ontotrans.translation.choosing.weights import weighed
 from ontotrans.translation.types import Candidate, Features, Task
-from ontotrans.translation.words import content_of, words_of
+from ontotrans.translation.words import content_of, likeness, words_of
 
 _OF_THE_CHOSEN = (
     *("neural score", "lexicon score", "dropped words", "unexplained", "language model"),
-    *("unknown words", "whole term", "own word order", "learned terms", "lexicon terms"),
-    *("like neural", "like phrase", "first of phrase", "first of neural", "first of repair"),
-    *("like nearest approved", "like nearest built-in"),
+    *("unknown words", "whole term", "known label", "own word order", "learned terms"),
+    *("lexicon terms", "like neural", "first of neural", "like large", "first of large"),
+    *("like nearest approved", "like nearest built-in", "backed by others", "odd length"),
+    *("uncovered", "invented", "left in source", "unaccounted", "split compounds"),
+    *("repeated words", "copied words", "signs", "retried"),
 )
+_LEAST_DOUBT = 0.3  # keeps a logarithm finite
 # These only decide what is worth saying.
 _UNSURE_SCORE = -0.5
 _FAR_APART = 0.4
@@ -23,18 +26,25 @@ _CLOSE_MATCH = 0.7
 _CLEAR_LEAD = 0.6
 
 
-def signs(task: Task, ranked: Sequence[Candidate], is_adapted: bool) -> Features:
-    best = ranked[0]
+def signs(task: Task, ranked: Sequence[Candidate]) -> Features:
+    best, drafts = ranked[0], task.drafts
+    words = math.log(1 + len(content_of(task.text, task.source)))
+    score = best.features.get("neural score", 0.0)
+    long_hints = (hint for hint in task.hints if " " in task.text[hint.start : hint.end])
+    small, large = drafts.get("neural"), drafts.get("large")
     return {
         "always": 1.0,
         **{name: best.features.get(name, 0.0) for name in _OF_THE_CHOSEN},
         "lead": _lead(ranked),
-        "source words": math.log(1 + len(content_of(task.text, task.source))),
+        "source words": words,
+        "total doubt": _doubt(score, best.text),
+        "small model's doubt": _doubt(small.score, small.text) if small else 0.0,
+        "large model asked": float(large is not None),
+        "models agree": likeness(small.text, large.text) if small and large else 0.0,
+        "in long terms": sum(hint.end - hint.start for hint in long_hints) / len(task.text),
         "familiarity": task.familiarity,
         "elliptical": float(task.source.continued("", task.text) is not None),
         "faults": float(any(best.defects)),
-        "adapted": float(is_adapted),
-        "adapted neural score": is_adapted * best.features.get("neural score", 0.0),
     }
 
 
@@ -48,6 +58,11 @@ def reasons(task: Task, ranked: Sequence[Candidate]) -> tuple[str, ...]:
     return tuple(_findings(task, ranked[0])) or (
         "no approved label confirms it" if is_clear else "other candidates score almost as well",
     )
+
+
+def _doubt(score: float, text: str) -> float:
+    """One wrong word spoils a label, so the doubt of all its tokens adds up."""
+    return math.log(_LEAST_DOUBT - min(score, 0.0) * len(text))
 
 
 def _lead(ranked: Sequence[Candidate]) -> float:
@@ -67,8 +82,13 @@ def _findings(task: Task, best: Candidate) -> Iterator[str]:
     features = defaultdict(float, best.features)
     if features["whole term"]:
         yield "the whole label is a known term"
-    elif features["first of neural"] and features["first of phrase"]:
-        yield "both engines agree"
+    elif features["known label"]:
+        yield "the whole label is a known one"
+    elif features["first of neural"] and not features["left in source"]:
+        if features["first of large"]:
+            yield "both models agree"
+        elif features["first of phrase"]:
+            yield "both engines agree"
     if task.near and task.near[0].is_approved and task.near[0].similarity > _CLOSE_MATCH:
         yield f'like the approved "{task.near[0].target}"'
     for sense in task.senses:
@@ -77,7 +97,9 @@ def _findings(task: Task, best: Candidate) -> Iterator[str]:
 
     if features["neural score"] < _UNSURE_SCORE:
         yield "the model is unsure"
-    if "phrase" in task.drafts and "neural" in task.drafts:
+    if "large" in task.drafts and min(features["like neural"], features["like large"]) < _FAR_APART:
+        yield "the models disagree"
+    elif "phrase" in task.drafts and "neural" in task.drafts:
         apart = min(features["like neural"], features["like phrase"]) < _FAR_APART
         if apart and not features["whole term"]:
             yield "the engines disagree"

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 
 from ontotrans.engines.phrase.consulting import Consultant
 from ontotrans.terms.matching import Match
+from ontotrans.translation.doubts import WordFindings
 from ontotrans.translation.knowledge.usage import Usage
 from ontotrans.translation.rules import copied_function_words, copied_share
-from ontotrans.translation.types import Candidate, Features, Task
+from ontotrans.translation.types import Candidate, Features, NearMatch, Task
 from ontotrans.translation.words import (
     bigrams,
     contains,
@@ -46,7 +47,7 @@ class Describer:
         for stems, words in (pair for text in fluent for pair in self._bigrams(text)):
             self._inflections[stems].add(words)
 
-    def features(self, candidate: Candidate) -> Features:
+    def features(self, candidate: Candidate, findings: WordFindings) -> Features:
         """All but the neural model's score, which only the most promising get."""
         text, task = candidate.text, self._task
         return {
@@ -59,6 +60,12 @@ class Describer:
             "learned terms": self._use(task.learned, text),
             "nested labels": self._use(task.nested, text),
             "whole term": float(self._is_whole_term(text)),
+            "known label": float(any(_is_known_as(match, text) for match in task.near)),
+            "uncovered": min(len(findings.uncovered), 2),
+            "invented": min(len(findings.invented), 2),
+            "left in source": min(len(findings.left_in_source), 2),
+            "unaccounted": min(len(findings.unaccounted), 3),
+            "split compounds": min(len(findings.split_compounds), 2),
             "own words": self._usage.own_words(text),
             "own word order": self._usage.own_word_order(text),
             "length": math.log(len(text) / len(self._task.text)),
@@ -75,6 +82,7 @@ class Describer:
         features: Features = {"retried": float(candidate.retries > 0)}
         for source, gap in candidate.sources.items():
             features |= {f"from {source}": 1.0, f"first of {source}": float(gap == 0)}
+        features["behind in neural"] = max(candidate.sources.get("neural", 0.0), _LARGEST_GAP)
         features["phrase score"] = max(candidate.sources.get("phrase", 0.0), _LARGEST_GAP)
         return features
 
@@ -148,6 +156,10 @@ class Describer:
         task = self._task
         theirs, ours = content_of(task.text, task.source), content_of(text, task.target)
         return min(max(len(ours) - len(set(ours)) - len(theirs) + len(set(theirs)), 0), 2)
+
+
+def _is_known_as(match: NearMatch, text: str) -> bool:
+    return match.similarity == 1 and match.target.lower() == text.lower()
 
 
 def uses(task: Task, match: Match, text: str) -> bool:

@@ -1,4 +1,4 @@
-"""What each feature counts for. `models/hybrid/fit.py` writes the file, from the dev sets."""
+"""What each feature counts for. `models/chooser` fits a pack's weights."""
 
 import json
 from collections.abc import Mapping
@@ -12,37 +12,36 @@ from ontotrans.translation.words import content_of
 
 @dataclass(frozen=True)
 class Ranking:
-    """A feature's weight moves as approved labels know more of a text, with `--adapt`, and as the
-    text gets shorter: one other word makes a near match of two words another concept."""
+    """Each feature has a base weight, and a change for each of a task's `circumstances`."""
 
     base: Mapping[str, float]
     familiar: Mapping[str, float]
-    adapted: Mapping[str, float]
+    large: Mapping[str, float]
     short: Mapping[str, float]
 
-    def given(self, task: Task, is_adapted: bool) -> Features:
-        familiar, adapted, short = circumstances(task, is_adapted)
+    def given(self, task: Task) -> Features:
+        familiar, large, short = circumstances(task)
         return {
             name: weight
             + familiar * self.familiar[name]
-            + adapted * self.adapted[name]
+            + large * self.large[name]
             + short * self.short[name]
             for name, weight in self.base.items()
         }
 
 
-def circumstances(task: Task, is_adapted: bool) -> tuple[float, float, float]:
-    """Each from 0 to 1, in the order of a ranking's fields."""
+def circumstances(task: Task) -> tuple[float, float, float]:
+    """How well the approved labels know the text, whether the large model was asked, and how
+    short the text is. Each is from 0 to 1."""
     words = len(content_of(task.text, task.source))
-    return task.familiarity, float(is_adapted), 2 / max(words, 2)
+    return task.familiarity, float("large" in task.drafts), 2 / max(words, 2)
 
 
 @dataclass(frozen=True)
 class Weights:
     choosing: Ranking
     confidence: Mapping[str, float]
-    # How often dev labels were exact that no choice made, by their kind.
-    rates: Mapping[str, float]
+    doubtful: float  # below this confidence a label is flagged
 
 
 def weighed(features: Features, weights: Mapping[str, float]) -> float:
@@ -52,4 +51,4 @@ def weighed(features: Features, weights: Mapping[str, float]) -> float:
 @cache
 def read_weights(path: Path) -> Weights:
     stored = json.loads(path.read_text(encoding="utf-8"))
-    return Weights(Ranking(**stored["choosing"]), stored["confidence"], stored["rates"])
+    return Weights(Ranking(**stored["choosing"]), stored["confidence"], stored["doubtful"])

@@ -45,7 +45,6 @@ class Knowledge:
     style: Style | None = None
     model: Engine | None = None  # the neural one
     large_model: Engine | None = None  # for the labels in doubt
-    is_adapted: bool = False  # whether the model has been trained on the approved labels
     learner: PhraseEngine  # built from the built-in pairs and the approved labels
     own_phrase_model: PhraseEngine | None = None  # gives the candidates in the learner's place
     approved: Sequence[Pair] = ()

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from ontotrans.languages.language import Language
 from ontotrans.translation.knowledge.memory import Pair
 from ontotrans.translation.types import NearMatch
-from ontotrans.translation.words import content_of, stems_of
+from ontotrans.translation.words import content_of, distinct_stems, stems_of
 
 # The rarest words come first, so this many entries find what is near, however large the memory.
 _MOST_VISITED = 400
@@ -24,7 +24,7 @@ class NearMatches:
         self.pairs = list(pairs)
         self._having: dict[str, list[int]] = defaultdict(list)
         for index, pair in enumerate(self.pairs):
-            for stem in dict.fromkeys(stems_of(pair.source, language)):
+            for stem in distinct_stems(pair.source, language):
                 self._having[stem].append(index)
 
     def with_rarest_word_of(self, text: str) -> Iterable[Pair]:

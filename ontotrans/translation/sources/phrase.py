@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 
 from ontotrans.engines.engine import Engine, MarkedText, Markup, Output
 from ontotrans.progress import Progress
@@ -22,6 +23,7 @@ from ontotrans.translation.types import Candidate, Task
 HINT_PROBABILITY = 0.1
 # A term's further translations, and one in the wrong number, have this share of its probability.
 _SECOND_CHOICE = 0.1
+_LEAST_FAMILIARITY, _MOST_WORDS = 0.1, 25
 
 
 def propose(
@@ -32,8 +34,17 @@ def propose(
     if engine.is_empty and knowledge.model:
         return [[] for _ in tasks]
     ways = with_constraints, with_fixed_parts, in_unmarked_pieces
-    found = attempted(list(map(with_news_only, tasks)), engine, ways, progress)
-    return [sorted(candidates, key=fewest_faults) for candidates in found]
+    is_asked = [bool(knowledge.own_phrase_model) or _may_win(task) for task in tasks]
+    asked = [with_news_only(task) for task in compress(tasks, is_asked)]
+    found = iter(attempted(asked, engine, ways, progress))
+    return [sorted(next(found), key=fewest_faults) if wanted else [] for wanted in is_asked]
+
+
+def _may_win(task: Task) -> bool:
+    """The search is slow, and beats a sound neural draft only with a file's own phrases."""
+    if not any(not draft.faults for draft in task.drafts.values()):
+        return True
+    return task.familiarity >= _LEAST_FAMILIARITY and len(task.text.split()) <= _MOST_WORDS
 
 
 def with_news_only(task: Task) -> Task:

@@ -10,6 +10,8 @@ from ontotrans.translation.sources.attempts import fewest_faults
 from ontotrans.translation.types import Candidate, Task
 
 _REPAIRED_MATCHES = 2
+# The neural models have learned the built-in labels, and mend a distant one better than we can.
+_LEAST_SIMILARITY_OF_BUILT_IN = 0.8
 
 
 def propose(
@@ -24,6 +26,7 @@ def _repairs(task: Task, knowledge: Knowledge) -> list[Candidate]:
     return [
         Candidate(text, match.similarity - rank / 10, faults(task, text))
         for match in task.near[:_REPAIRED_MATCHES]
+        if match.is_approved or match.similarity >= _LEAST_SIMILARITY_OF_BUILT_IN
         for repairs in [consultant.repairs(task.text, match.source, match.target)]
         for rank, text in enumerate(map(capitalised, repairs))
     ]

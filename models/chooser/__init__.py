@@ -1,0 +1,1 @@
+"""The recipe of the weights with which a pack chooses a candidate and rates it."""
