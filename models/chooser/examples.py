@@ -75,7 +75,7 @@ def row_id(task: Task, candidate: Candidate) -> str:
 
 
 def read_ratings(work: Path) -> dict[str, str]:
-    """From each `rows-N.tsv` and the rater's answer to it, `ratings-N.tsv`: a number and a class."""
+    """The answer to `rows-N.tsv` is `ratings-N.tsv`, with a number and a class in each line."""
     ratings = {}
     for path in sorted(work.glob("ratings-*.tsv")):
         ids = path.with_name(f"{path.stem.replace('ratings', 'rows')}.ids").read_text().split()
