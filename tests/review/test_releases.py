@@ -114,7 +114,9 @@ def test_an_approval_outlasts_two_changes_of_the_source_and_is_offered_again(pro
     for old, new in [("Tax", "Duty"), ("Duty", "Levy"), ("Levy", "Tax")]:
         project.release(f'"{old}"', f'"{new}"')
         written = project.run()
-        assert remarks(row(project.review, new)).endswith('"Tax", approved as "Abgabe"] asked')
+        comment = remarks(row(project.review, new))
+        assert '"Tax", approved as "Abgabe"' in comment
+        assert comment.endswith("] asked")
     assert written == ["Abgabe", "Kasse", "Schuld"]
 
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -18,15 +20,30 @@ KNOWN = [
 ]
 
 
-def candidates(label, script=None, **options):
-    return choice(hybrid(script, **options), label)[1]
+APPROVED = [Pair(*pair) for pair in KNOWN]
+
+
+def candidates(label, **options):
+    return choice(hybrid(**options), label, APPROVED)[1]
 
 
 def test_every_source_gives_candidates():
-    found = candidates("Receivables from employees", built_in=KNOWN, lexicon=KNOWN[-2:])
+    found = candidates("Receivables from employees")
     first = {name: its.text for its in found for name, gap in its.sources.items() if gap == 0}
-    assert first["neural"] == "Receivablesung fromung Mitarbeiter"
+    assert first["neural"] == "Forderungen fromung Mitarbeiter"
     assert first["phrase"] == first["repair"] == "Forderungen gegen Mitarbeiter"
+
+
+def test_the_phrase_engine_is_spared_where_no_approved_label_bears_on_a_sound_draft():
+    task, _ = choice(hybrid(built_in=KNOWN), "Receivables from employees")
+    assert list(task.drafts) == ["neural"]
+
+
+def test_a_low_confidence_is_flagged_once():
+    pipeline = hybrid({"Tolls": ["Maut"]})
+    for doubtful, flags in [(0.0, ()), (1.0, ("low confidence",))]:
+        its = replace(pipeline, weights=replace(pipeline.weights, doubtful=doubtful))
+        assert its.translate([Request("Tolls")])[0].messages == flags
 
 
 def test_a_new_source_is_one_function():
@@ -59,7 +76,7 @@ def test_no_score_outweighs_a_lost_number():
 
 
 def test_the_winner_has_a_neural_score_wherever_it_came_from():
-    best, *_ = candidates("Receivables from employees", built_in=KNOWN)
+    best, *_ = candidates("Receivables from employees")
     assert "neural" not in best.sources
     assert best.features["neural score"] == -0.3
 
@@ -72,9 +89,9 @@ def test_a_label_that_no_source_can_translate_is_kept_and_flagged():
 
 
 def test_agreement_makes_a_label_surer_and_says_so():
-    label, right = KNOWN[0]
-    [agreed] = hybrid({label: right}, built_in=KNOWN).translate([Request(label)])
-    [alone] = hybrid({label: "Quittungen der Halter"}, built_in=KNOWN).translate([Request(label)])
+    label, right = "Receivables from employees", "Forderungen gegen Mitarbeiter"
+    [agreed] = hybrid({label: right}).translate([Request(label)], APPROVED)
+    [alone] = hybrid({label: "Quittungen der Halter"}).translate([Request(label)], APPROVED)
     assert agreed.confidence > alone.confidence
     assert "both engines agree" in agreed.reasons
     assert "the engines disagree" in alone.reasons

@@ -13,7 +13,8 @@ from tests.scripted import scripted_translator
 )
 def test_a_german_statute_is_cited_the_german_way(citation, expected):
     [found] = scripted_translator().translate_labels([f"Reserve under {citation}"])
-    assert (found.text, found.flags) == (f"Reserveung underung {expected}", ())
+    assert found.text == f"Reserveung underung {expected}"
+    assert found.flags == ('not in the dictionary: "Reserveung, underung"',)
 
 
 @pytest.mark.parametrize("citation", ["section 5 IFRS", "section 4 ISO", "section 12"])

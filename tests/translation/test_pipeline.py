@@ -177,8 +177,9 @@ def test_number_spelling_may_change(number):
 
 
 def test_an_engine_that_drops_masks_gets_the_pieces_and_the_label_is_flagged():
-    found = translate("Cash {0} tax", {"Cash X1 tax": "Kassensteuer", "tax": "Steuer"})
-    assert found.text == "Cashung {0} Steuer"
+    script = {"Cash X1 tax": "Kassensteuer", "Cash": "Kasse", "tax": "Steuer"}
+    found = translate("Cash {0} tax", script)
+    assert found.text == "Kasse {0} Steuer"
     assert found.flags == ("translated in pieces; check the word order",)
 
 
@@ -249,7 +250,7 @@ def test_a_lexicon_term_is_preferred_and_not_forced(write):
         == "Vorräte"
     )
     found = translate("Net stocks", {"Net stocks": "Aktien"}, lexicon=lexicon)
-    assert (found.text, found.flags) == ("Aktien", ())
+    assert (found.text, found.flags) == ("Aktien", ('found no translation of "stocks"',))
 
 
 @pytest.mark.parametrize(
@@ -345,8 +346,9 @@ def test_a_lost_negation_or_all_words_lost_is_tried_again(label, script, expecte
 
 
 def test_an_unknown_word_in_square_brackets_is_copied_and_flagged():
-    assert translate("Cash [secured]").flags == ('"[secured]" was copied as a marker',)
-    assert translate("Cash [Total]").flags == translate("Cash [EUR]").flags == ()
+    script = {"Cash": "Kasse"}
+    assert translate("Cash [secured]", script).flags == ('"[secured]" was copied as a marker',)
+    assert translate("Cash [Total]", script).flags == translate("Cash [EUR]", script).flags == ()
 
 
 def test_a_masked_acronym_keeps_its_plural():

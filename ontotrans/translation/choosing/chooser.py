@@ -76,6 +76,8 @@ class Chooser:
             describer = Describer(task, candidates, knowledge.usage, knowledge.consultant)
             for candidate in candidates:
                 findings = doubts.word_findings(task, candidate.text, knowledge)
+                if not knowledge.built_in_pairs:  # with no such knowledge, every word is new
+                    findings = replace(findings, uncovered=())
                 candidate.doubts += doubts.flags(findings)
                 candidate.features = describer.features(candidate, findings)
                 candidate.merit = weighed(candidate.features, its_weights)
