@@ -25,6 +25,7 @@ from ontotrans.translation.knowledge.senses import Senses
 from ontotrans.translation.knowledge.styles import read_styles
 from ontotrans.translation.llm.questions import NoModel
 from ontotrans.translation.llm.source import LlmSource
+from ontotrans.translation.numbers import Separators
 from ontotrans.translation.pipeline import Pipeline
 from ontotrans.translation.sources import SOURCES, Source
 
@@ -80,6 +81,7 @@ def assemble(
     knowledge = Knowledge(
         source=language_for(source),
         target=language_for(target),
+        separators=(Separators.of(source), Separators.of(target)),
         glossary=glossary,
         lexicon=lexicon,
         built_in_terms=built_in_lexicon(pack) if model else None,

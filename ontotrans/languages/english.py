@@ -2,7 +2,7 @@
 
 import re
 
-from ontotrans.languages.language import Citation, Language, word_set
+from ontotrans.languages.language import Citation, Language, dictionary, patterns, word_set
 from ontotrans.languages.numerals import Numerals, counted
 
 _IRREGULAR_PLURALS = {
@@ -43,6 +43,28 @@ _OTHER_SPELLINGS = (
     (r"(?<=en)c(?=es?$)", "s"),
     (r"(?<=en)s(?=es?$)", "c"),
 )
+_SHORT_FORMS = {
+    "acct.": "account",
+    "accum.": "accumulated",
+    "amt.": "amount",
+    "approx.": "approximately",
+    "avg.": "average",
+    "b/f": "brought forward",
+    "c/f": "carried forward",
+    "can't": "cannot",
+    "dept.": "department",
+    "excl": "excluding",
+    "govt": "government",
+    "incl": "including",
+    "intl.": "international",
+    "misc.": "miscellaneous",
+    "o/w": "of which",
+    "w/o": "without",
+}
+# Those listed without a full stop may have one.
+_SHORT_FORM = re.compile(
+    rf"(?<![\w/.])({'|'.join(map(re.escape, _SHORT_FORMS))})\.?(?![\w/])", re.I
+)
 
 
 class English(Language):
@@ -57,7 +79,31 @@ class English(Language):
         "a all an any each he however if in it its no see she some such the their there these they "
         "this those we when"
     )
-    negation = re.compile(r"\b(?:non[- ]|non(?:current|profit)\b|not\b|without\b|never\b)", re.I)
+    turning_words = patterns(
+        negation=r"\b(?:non[- ]|non(?:current|profit)\b|(?:not|without|neither|cannot)\b)"
+        r"(?<!whether or not)(?<!including but not)(?<!including, but not)",
+        never=r"\bnever\b",
+        inability=r"\b(?:cannot|can not|unable)\b",
+        exclusion=r"\b(?:excluding|excl|except|other than|exclusive of)\b",
+        inclusion=r"\b(?:including|incl|inclusive of)\b",
+        unless=r"\bunless\b",
+        gross=r"\bgross of\b",
+        net=r"\bnet of\b",
+        before=r"\b(?:before|prior to)\b",
+        after=r"(?<!named )(?<!looking )\bafter\b(?!-)",
+        # Only as a label's predicate: "Revenue up, costs down". Not in "paid up" or "written down".
+        up=r"(?<=[se] )(?<!make )(?<!take )(?<!made )up(?=$|[,;]| by \d| \d)",
+        down=r"(?<=[se] )(?<!write )(?<!writes )down(?=$|[,;]| by \d| \d)",
+    )
+    ampersand = "and"
+    before_quantity = re.compile(
+        r"\b(?:of|over|above|below|than|at|by|least|most|exceeding|value|rate|factor|ratio) $", re.I
+    )
+    before_reference = re.compile(
+        r"\b(?:sections?|sec|s|articles?|art|para(?:graph)?s?|chapters?|notes?|items?|tables?|rules?"
+        r"|annex|version|v|no|nos|codes?|class|lines?|accounts?|clauses?|points?|figure)\.? ?$",
+        re.I,
+    )
     abbreviations = word_set(
         "approx art cf co corp dept dr eg esp etc ex excl fig ie inc incl jr ltd max min mr mrs ms "
         "no nos para pp prof resp sec sect ss st vol vs"
@@ -78,7 +124,8 @@ class English(Language):
         | {r"\dk\b": 1000, r"(?<![a-z])mn?\b": 10**6, r"(?<![a-z])bn\b": 10**9},
     )
     measures = word_set(
-        "hour hours day days week weeks month months year years percent million billion"
+        "hour hours day days week weeks month months year years percent thousand million billion "
+        "trillion cent cents dollar dollars euro euros pound pounds"
     )
     number_endings = ("st", "nd", "rd", "th", "s")
     marker_words = word_set(
@@ -102,6 +149,21 @@ class English(Language):
 
     def plain_wording(self, text: str) -> str:
         return re.sub(r"(?<=[a-z]{3})\((e?s)\)", r"\1", text)  # "branch(es)"
+
+    def short_forms(self, text: str) -> list[tuple[tuple[int, int], str]]:
+        found = (
+            (short, _SHORT_FORMS.get(short[1].lower())) for short in _SHORT_FORM.finditer(text)
+        )
+        return [
+            (short.span(), words.capitalize() if short[0][0].isupper() else words)
+            for short, words in found
+            if words
+        ]
+
+    def is_word(self, word: str, known: frozenset[str] = frozenset()) -> bool | None:
+        """None for a word that is not listed, since the list is too short to rule one out."""
+        forms = (word.lower(), word.capitalize(), *self.base_forms(word.lower()))
+        return any(form in known or form in dictionary("en") for form in forms) or None
 
     def spelled_out(self, name: str) -> str:
         return name.replace(" & ", " and ").replace("St. ", "Saint ")

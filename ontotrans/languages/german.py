@@ -3,7 +3,7 @@
 import re
 
 from ontotrans.languages import german_agreement, german_words
-from ontotrans.languages.language import Citation, Language, word_set
+from ontotrans.languages.language import Citation, Language, patterns, word_set
 from ontotrans.languages.numerals import Numerals, counted
 
 _ENDINGS = ("ern", "nen", "sen", "ses", "em", "en", "er", "es", "se", "e", "n", "s")
@@ -32,11 +32,26 @@ class German(Language):
         "wenn wie wird zu zum zur zwischen einschließlich insbesondere soweit sowie"
     )
     sentence_openers = word_set("das der die diese dieser ein eine er es sie wenn")
-    possible_negation = re.compile(
-        r"nicht|kein|ohne|non|außer|ausgenommen|los|frei|fremd|langfristig|anlagever|gemeinnützig"
-        r"|\b(?:nie|noch|ir|il|in(?=[akdft])|un(?!d\b|ter))",
-        re.IGNORECASE,
+    possible_turning_words = patterns(
+        negation=r"nicht|kein|ohne|non|außer|ausser|ausgenommen|los|frei|fremd|langfristig|weder"
+        r"|anlagever|gemeinnützig|einmalig|notleidend|schaden|\bsach|verbot"
+        r"|un(?:wirksam|abhängig)|minderheit|ausland|nirgend"
+        r"|\b(?:nie|noch|ir|il|im(?=m)|in(?=[akdft])|un(?!d\b|ter))",
+        never=r"\bnie|kein|ledig",
+        inability=r"k[aoö]nn|d[aü]rf|bar|fähig|möglich|lässt|lassen|lage\b|stande|zulässig",
+        exclusion=r"ohne|außer|ausser|ausgenommen|ausnahme|ausschl|exkl|abz(?:ü|g|ug)|nicht|kein"
+        r"|\bander\w* (?:\w+ ){0,3}als\b|abgesehen|bereinigt|\bvor\b",
+        inclusion=r"einschl|inkl|darunter|\bmit|samt\b|sowie|\bund\b|auch|z\. ?b|eingeschl|einbez"
+        r"|davon|unter anderem|insbes|umfass|enth[aä]lt|gehör|zähl|\bwie\b|\bu\. ?a",
+        unless=r"sei denn|außer|ausser|ausgenommen|nicht|kein|vorbehalt",
+        gross=r"\bvor\b|brutto|einschl|inkl|ohne abzug",
+        net=r"\bnach\b|abz(?:ü|g|ug)|netto|ohne|sald|bereinigt|vermindert|verr[ei]|eigene rechn",
+        before=r"vor|\behe\b|\bbis\b|früher|brutto",
+        after=r"nach|danach|\bab\b|später|mehr als|über|netto|anschließend|folge",
+        up=r"steig|stieg|höh|zun[ai]|zuge|plus|wachs|hoch|oben|\bauf|mehr",
+        down=r"s[iau]nk|senk|ring|rück|niedrig|abn[ai]|abge|minus|f[aä]ll|unten|weniger|runter",
     )
+    ampersand = "und"
     abbreviations = word_set("abs art bzw ca einschl gem ggf inkl nr sog usw vgl zzgl")
     numerals = Numerals(
         counted("zwei drei vier fünf sechs sieben acht neun zehn elf zwölf dreizehn", 2)
@@ -51,8 +66,8 @@ class German(Language):
         joint="und|(?<=hundert) |",
         allusions={
             r"\bein(?:s|e[mnrs]?)?\b|\bein(?:jähr|jahr|mal|monat|täg|fach|zel)|\berst": 1,
-            r"jährlich|unterjährig|jahresfrist": 1,
-            r"beide|doppel|zwilling|paar|\bbi[ln]": 2,
+            r"jährlich|unterjährig|jahresfrist|kernkapital": 1,
+            r"beide|doppel|zwilling|paar|mehrere|\bbi(?:lat|när)|ergänzungskapital": 2,
             r"dritt": 3,
             r"siebt": 7,
             r"\btsd\b|\bt(?:eur|€)": 1000,
@@ -71,6 +86,12 @@ class German(Language):
         r"|\b(?:ge|ver)?fick|fick(?:e[nr]?|t)?\b|(?<![ct])huren?(?:\b|sohn)|nutten?\b|\btitte"
         r"|titten?\b|wichser|\bneger|nigger|kanake|(?<![aiuö])schlampen?\b|schwuchtel|pimmel"
         r"|muschis?\b|\bmösen?\b|\bkacke|\bpisse|krüppel|zigeuner|missgeburt|fuck|\bshit\b",
+        re.IGNORECASE,
+    )
+    telltale = re.compile(
+        r"[äöüß]|(?:ung|[hk]eit|schaft)(?:en|s)?\b|ungs|(?:lich|isch|ig)e[mnrs]?\b|steuer|kosten"
+        r"|kapital|konto|trag\b|kredit|zins|wert|gewinn|verlust|anlage|aufwand|ergebnis|umsatz"
+        r"|\b(?:aus|auf|bei|davon|de[mrs]|mit|nach|nicht|oder|und|vo[mnr]|zu[mr]?)\b",
         re.IGNORECASE,
     )
     has_closed_compounds = True

@@ -1,10 +1,9 @@
 """Which strings are German words: simplemma's 1.1 million forms, and what German makes of them."""
 
 import re
-from collections.abc import Mapping
-from functools import cache, lru_cache
+from functools import lru_cache
 
-from ontotrans.languages.language import word_set
+from ontotrans.languages.language import dictionary, word_set
 
 _WORDS_CACHED = 50_000
 # No word is longer, and the ways to split one grow with its length.
@@ -29,18 +28,10 @@ _PARTICIPLE = re.compile(r"(\w*?)ge(\w{3,}?)(?:e?t|en)")
 _SHORTEST_ADJECTIVE_IN_A_COMPOUND = 5
 
 
-@cache
-def _forms() -> Mapping[str, str]:
-    """This way of reading them takes 25 MB, where a dict takes 150."""
-    from simplemma.strategies.dictionaries import StreamDictionaryFactory  # slow to import
-
-    return StreamDictionaryFactory().get_dictionary("de")
-
-
 @lru_cache(_WORDS_CACHED)
 def lemma(form: str) -> str | None:
     """One of the dictionary forms of a word in exactly this spelling."""
-    return _forms().get(form)
+    return dictionary("de").get(form)
 
 
 def is_listed(word: str) -> bool:

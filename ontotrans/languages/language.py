@@ -1,14 +1,27 @@
 """What a language module can say, with neutral defaults for languages that have none."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from ontotrans.languages.numerals import Numerals
 
 
 def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
+
+
+def patterns(**by_name: str) -> dict[str, re.Pattern[str]]:
+    return {name: re.compile(pattern, re.IGNORECASE) for name, pattern in by_name.items()}
+
+
+@cache
+def dictionary(code: str) -> Mapping[str, str]:
+    """The lemma of each form. Read as a stream, German takes 25 MB, where a dict takes 150."""
+    from simplemma.strategies.dictionaries import StreamDictionaryFactory  # slow to import
+
+    return StreamDictionaryFactory().get_dictionary(code)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,9 +43,15 @@ class Language:
     function_words: frozenset[str] = frozenset()
     # Common first words of a sentence.
     sentence_openers: frozenset[str] = frozenset()
-    # Finds a word that surely negates, and one that may express a negation.
-    negation: re.Pattern[str] | None = None
-    possible_negation: re.Pattern[str] | None = None
+    # Small words that turn a meaning round, by kind: "negation", "exclusion", "before" and so on.
+    # The first finds those that surely have that sense, the second all that may express it.
+    turning_words: Mapping[str, re.Pattern[str]] = {}
+    possible_turning_words: Mapping[str, re.Pattern[str]] = {}
+    # The word for "&".
+    ampersand = ""
+    # Matches the end of a text after which a number is a quantity, or names a section.
+    before_quantity: re.Pattern[str] | None = None
+    before_reference: re.Pattern[str] | None = None
     # Their full stop ends no sentence.
     abbreviations: frozenset[str] = frozenset()
     # Acronyms that look like words when the whole label is in capitals.
@@ -52,6 +71,8 @@ class Language:
     offensive: re.Pattern[str] | None = None
     # Words that a good translation may leave out, besides the function words.
     light_words: frozenset[str] = frozenset()
+    # Finds a spelling or a word that shows a text to be in this language.
+    telltale: re.Pattern[str] | None = None
     # If so, labels lose their Title Case before they are translated.
     uses_title_case = False
     # If so, its nouns have a capital, and the phrase engine splits and joins them.
@@ -96,6 +117,10 @@ class Language:
     def plain_wording(self, text: str) -> str:
         """The text without the shorthand that misleads engines."""
         return text
+
+    def short_forms(self, text: str) -> list[tuple[tuple[int, int], str]]:
+        """The spans of abbreviations that engines misread, each with its words."""
+        return []
 
     def spelled_out(self, name: str) -> str:
         """A country's name without its short forms."""

@@ -13,6 +13,8 @@ from ontotrans.terms.matching import TermIndex
 from ontotrans.translation.casing import cased_like, is_sentence_case
 from ontotrans.translation.knowledge.knowledge import Knowledge
 from ontotrans.translation.knowledge.memory import Memory, text_key
+from ontotrans.translation.numbers import localised
+from ontotrans.translation.protection import spaced_like
 from ontotrans.translation.rules import forbidden_words, missing_terms, term_not_used
 from ontotrans.translation.segments import split_label, split_to_fit
 from ontotrans.translation.types import Flag, Origin, Proposal, Request, Task
@@ -21,6 +23,7 @@ from ontotrans.translation.types import Flag, Origin, Proposal, Request, Task
 _LONGEST_SENTENCE = 350
 # Each is as long as the label, so a long text must not have one for each of its sentences.
 _MOST_ALTERNATIVES = 12
+_AMPERSAND = " &amp; "
 # A label has the origin of its least certain part.
 _ORIGINS: tuple[Origin, ...] = ("model", "glossary", "memory", "copy")
 
@@ -52,15 +55,30 @@ class Parts:
         def done(part: Proposal | _Phrase) -> Proposal:
             if isinstance(part, Proposal):
                 return part
-            found = solved[_identity(part.task)]
-            texts = (found.text, *found.alternatives)
-            best, *others = dict.fromkeys(cased_like(part.text, t, part.task.target) for t in texts)
-            return replace(found, text=best, alternatives=tuple(others))
+            return self._finished(part, solved[_identity(part.task)])
 
         return [
             self._with_own_terms_checked(request, _joined(list(map(done, parts))))
             for request, parts in zip(self._requests, self._labels, strict=True)
         ]
+
+    def _finished(self, phrase: _Phrase, found: Proposal) -> Proposal:
+        """With the phrase's own casing and markup, and the target language's numbers."""
+        source, task, flags = phrase.text, phrase.task, found.flags
+        texts = [
+            cased_like(source, text, task.target) for text in (found.text, *found.alternatives)
+        ]
+        if not task.markup:
+            texts = [spaced_like(source, self._localised(source, text)) for text in texts]
+        if _AMPERSAND in source and _AMPERSAND not in task.text:
+            texts = [_with_ampersands(phrase, text) for text in texts]
+            if texts[0].count(_AMPERSAND) < source.count(_AMPERSAND):
+                flags += (Flag("placeholders", f'"{_AMPERSAND.strip()}" was lost'),)
+        best, *others = dict.fromkeys(texts)
+        return replace(found, text=best, alternatives=tuple(others), flags=flags)
+
+    def _localised(self, source: str, translation: str) -> str:
+        return localised(source, translation, self._knowledge.source, *self._knowledge.separators)
 
     def _cut(self, request: Request) -> Iterator[Proposal | _Phrase]:
         knowledge, text = self._knowledge, writable(request.text)
@@ -69,6 +87,8 @@ class Parts:
             yield _Phrase(request.text, task)
         elif known := self._known(text, request):
             yield known
+        elif _is_translated(text, knowledge):
+            yield Proposal(text, "copy", (Flag("translated", "already in the target language"),))
         else:
             for segment in split_label(text, knowledge.source):
                 if segment.kind == "copy":
@@ -85,11 +105,21 @@ class Parts:
             return len(text) <= _LONGEST_SENTENCE and self._knowledge.engine.fits(text)
 
         for piece in split_to_fit(words, fits):
-            task = self._task_for(piece.text, request.terms) if piece.kind == "words" else None
-            if task and _has_words(task):
-                yield _Phrase(piece.text, self._knowledge.placed(task, request))
-            else:
+            if piece.kind != "words":
                 yield Proposal(piece.text, "copy")
+            elif not _has_words(task := self._task(piece.text, request)):
+                yield Proposal(self._localised(piece.text, piece.text), "copy")
+            else:
+                yield _Phrase(piece.text, self._knowledge.placed(task, request))
+
+    def _task(self, text: str, request: Request) -> Task:
+        """An engine gets "&amp;" as a word: hidden, it would not part its neighbours."""
+        source, target = self._knowledge.source, self._knowledge.target
+        task = self._task_for(text, request.terms)
+        is_in_term = any(_AMPERSAND in term.source for term in task.terms)
+        if _AMPERSAND in text and source.ampersand and target.ampersand and not is_in_term:
+            return self._task_for(text.replace(_AMPERSAND, f" {source.ampersand} "), request.terms)
+        return task
 
     def _known(self, text: str, request: Request) -> Proposal | None:
         """The memory's translation, or the glossary's if the text is one of its terms."""
@@ -134,6 +164,28 @@ def _identity(task: Task) -> tuple[object, ...]:
     terms = ((term.source, term.targets) for term in (*task.terms, *task.forbidden))
     text = (task.text, task.markup) if task.markup else text_key(task.text)
     return text, task.senses, task.continues, task.roles, *spans, *terms
+
+
+def _with_ampersands(phrase: _Phrase, translation: str) -> str:
+    """Puts "&amp;" back, if the translation has as many "and" as the source."""
+    task = phrase.task
+    theirs = re.findall(rf"{_AMPERSAND}| {task.source.ampersand} | & ", phrase.text, re.IGNORECASE)
+    ours = re.compile(rf" {task.target.ampersand} | & ")
+    if len(ours.findall(translation)) != len(theirs):
+        return translation
+    signs = iter(theirs)
+    return ours.sub(lambda word: _AMPERSAND if next(signs) == _AMPERSAND else word[0], translation)
+
+
+def _is_translated(label: str, knowledge: Knowledge) -> bool:
+    """Whether all its words are the target language's, and most are not the source language's."""
+    source, target = knowledge.source, knowledge.target
+    words = [word for word in re.findall(r"\b[^\W\d_]{3,}\b(?!\.)-?", label) if word[1:].islower()]
+    return (
+        bool(target.telltale and target.telltale.search(label))
+        and 2 * sum(bool(source.is_word(word.rstrip("-"))) for word in words) < len(words)
+        and all(target.is_word(word) for word in words)
+    )
 
 
 def _has_words(task: Task) -> bool:

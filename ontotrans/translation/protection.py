@@ -1,6 +1,7 @@
 """Find what must come through translation unchanged."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
@@ -16,11 +17,19 @@ VERBATIM = re.compile(
     |(?<![\d\w])%\d\b
     |</?[A-Za-z][\w:-]*(?:\s+[\w:-]+="[^"]*")*\s*/?>
     |&\#?\w+;
+    |\[\[[^\[\]\n]+\]\]
+    |(?<![\w:-])(?:                                                      # prefixed names
+        (?:xsd?|xml|rdfs?|owl|skos(?:xl)?|dc(?:t|terms|at)?|foaf|schema|sh|prov|xbrl\w*):[A-Za-z]
+        |[a-z]{2,4}(?:-[a-z]+)*:[A-Z]
+        |[a-z][a-z\d-]{1,30}:[A-Za-z][a-z]*[A-Z_]
+        |[A-Z]{2,9}:\d{4}
+    )(?:\w|-(?=\w))*
     |`[^`]+`
     |(?<!\S)[^\s\\]*\\\S*[^\s.,;]
     |§+\s*\d+[a-z]?\b(?:\ (?:Abs\.|Satz|Nr\.)\ \d+(?:-\d+|[a-z])?\b)*""",
     re.VERBOSE,
 )
+_TAG = re.compile(r"<(/?)([A-Za-z][\w:-]*)")
 _WORD = re.compile(r"[^\W_]+")
 _INITIALS = re.compile(r"(?<![\w.])(?:[A-Za-z]\.){2,}|\b[A-Z]+&[A-Z]+\b")  # "n.e.c.", "P&L"
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
@@ -48,6 +57,40 @@ def placeholders(text: str) -> list[str]:
 
 def without_placeholders(text: str) -> str:
     return VERBATIM.sub(lambda match: " " if _is_placeholder(match[0]) else match[0], text)
+
+
+def unopened_tags(text: str) -> set[str]:
+    opened, unopened = set(), set()
+    for slash, name in _TAG.findall(text):
+        if not slash:
+            opened.add(name)
+        elif name not in opened:
+            unopened.add(f"</{name}>")
+    return unopened
+
+
+def spaced_like(source: str, translation: str) -> str:
+    """Without the spaces that an engine put between a tag or an entity and its word."""
+    sides: dict[str, list[tuple[bool, bool]]] = defaultdict(list)
+    for span in VERBATIM.finditer(source):
+        if span[0].startswith(("<", "&")):
+            before, after = source[: span.start()][-1:], source[span.end() :][:1]
+            sides[span[0]].append((bool(before.strip()), bool(after.strip())))
+    text, position = "", 0
+    for span in VERBATIM.finditer(translation) if sides else ():
+        if its := sides.get(span[0]):
+            touches_before, touches_after = its.pop(0)
+            text += translation[position : span.start()]
+            # Only the inner side of a pair of tags: outside it, words may have changed places.
+            text = text.rstrip(" ") if touches_before and not _opens(span[0]) else text
+            text += span[0]
+            is_joined = touches_after and not span[0].startswith("</")
+            position = span.end() + (is_joined and translation.startswith(" ", span.end()))
+    return text + translation[position:]
+
+
+def _opens(span: str) -> bool:
+    return re.fullmatch(r"<(?!/|br\b).*(?<!/)>", span) is not None
 
 
 def _is_placeholder(text: str) -> bool:

@@ -10,7 +10,13 @@ from ontotrans.engines.engine import UNKNOWN
 from ontotrans.languages.language import Language
 from ontotrans.terms.matching import Match, TermIndex
 from ontotrans.translation.numbers import keeps_digits, unmatched_numbers
-from ontotrans.translation.protection import VERBATIM, Protected, placeholders, without_placeholders
+from ontotrans.translation.protection import (
+    VERBATIM,
+    Protected,
+    placeholders,
+    unopened_tags,
+    without_placeholders,
+)
 from ontotrans.translation.segments import identifier_words
 from ontotrans.translation.types import Flag, Task
 
@@ -143,6 +149,11 @@ def changed_placeholders(source: str, translation: str) -> list[Flag]:
     return [
         *(Flag("placeholders", f'"{text}" is lost') for text in wanted - found),
         *(Flag("placeholders", f'"{text}" is not in the source') for text in found - wanted),
+        *(
+            Flag("placeholders", f'"{tag}" stands before its opening tag')
+            for tag in sorted(unopened_tags(translation) - unopened_tags(source))
+            if wanted == found
+        ),
     ]
 
 
@@ -203,11 +214,16 @@ def _lost_spans(task: Task, translation: str) -> Iterator[Flag]:
 
 
 def _lost_meaning(task: Task, translation: str) -> Iterator[Flag]:
-    """The omissions that show in the form."""
+    """The omissions that show in the form. A term answers for the words in it."""
     own_words = task.without([*task.protected, *task.terms])
-    negation, possible = task.source.negation, task.target.possible_negation
-    if negation and possible and negation.search(own_words) and not possible.search(translation):
-        yield Flag("negation", "a negation was lost")
+    for kind, pattern in task.source.turning_words.items():
+        possible = task.target.possible_turning_words.get(kind)
+        if not possible or not pattern.search(own_words) or possible.search(translation):
+            continue
+        trusted = (h for h in task.hints if h not in task.mined and task.uses(h, translation))
+        if word := pattern.search(task.without([*task.terms, *trusted])):
+            lost = "a negation" if kind == "negation" else f'the sense of "{word[0]}"'
+            yield Flag("negation", f"{lost} was lost")
     if _ordinary_words(own_words) and not re.search(r"[^\W\d_]{2}", translation):
         yield Flag("empty", "the words were lost")
 

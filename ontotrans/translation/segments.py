@@ -56,6 +56,14 @@ _LEADING_CODE = re.compile(
     re.VERBOSE,
 )
 _BRACKETED_END = re.compile(r"(?<![\s])(\s*)(\[([^\[\]]+)\])$")
+_WRAPPED = re.compile(
+    r"(?P<start><(?P<tag>\w+)(?: [^<>]*)?> ?)(?P<text>\S.*?)(?P<end> ?</(?P=tag)>)"
+)
+# The title of an XBRL role has several dashes, or a number in square brackets.
+_DASH = re.compile(" [-–] ")
+_ROLE_NUMBER = re.compile(r"\[\d[\w.]*\]")
+# A dash that is no range, or the space before a last bracket with one capitalised word.
+_TITLE_GAP = re.compile(r"(?<!\d) [-–] | [-–] (?!\d)| (?=\([A-Z][a-z]+\)$)")
 _IDENTIFIER_PART = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[^\W\d_A-Z]+|[A-Z]|\d+")
 
 
@@ -116,9 +124,38 @@ def split_to_fit(text: str, fits: Callable[[str], bool]) -> list[Segment]:
 
 
 def _split_line(line: str, language: Language) -> Iterator[Segment]:
+    closing: list[Segment] = []
+    while (tags := _WRAPPED.fullmatch(line)) and tags["end"].strip() not in tags["text"]:
+        yield Segment(tags["start"], "copy")
+        line, closing = tags["text"], [Segment(tags["end"], "copy"), *closing]
+    is_title = len(_DASH.findall(line)) > 1 or bool(_ROLE_NUMBER.match(line))
     while (code := _LEADING_CODE.match(line)) and _is_code(code, line[code.end() :], language):
         yield Segment(code[0], "copy")
         line = line[code.end() :]
+    yield from (
+        _title_parts(line) if is_title and _is_title(line, language) else _sentences(line, language)
+    )
+    yield from closing
+
+
+def _is_title(line: str, language: Language) -> bool:
+    """Not a sentence with an aside between dashes, or a sum."""
+    is_prose = line.endswith(".") or any(sentence_gaps(line, language))
+    return not is_prose and "=" not in line
+
+
+def _title_parts(title: str) -> Iterator[Segment]:
+    """ "Disclosure - Leases (Tables)" has three, and models run them together."""
+    start = 0
+    for gap in _TITLE_GAP.finditer(title):
+        if title.count("(", 0, gap.start()) == title.count(")", 0, gap.start()):
+            yield Segment(title[start : gap.start()], "words")
+            yield Segment(gap[0], "copy")
+            start = gap.end()
+    yield Segment(title[start:], "words")
+
+
+def _sentences(line: str, language: Language) -> Iterator[Segment]:
     start = 0
     for gap_start, gap_end in sentence_gaps(line, language):
         yield Segment(line[start:gap_start], "words")

@@ -8,7 +8,7 @@ from ontotrans.engines.engine import Engine, Markup
 from ontotrans.languages.language import Language
 from ontotrans.terms.matching import Match, TermIndex, overlaps
 from ontotrans.translation.casing import normal_case
-from ontotrans.translation.protection import Protected, find_protected, plain_punctuation
+from ontotrans.translation.protection import VERBATIM, Protected, find_protected, plain_punctuation
 from ontotrans.translation.rules import without_forbidden
 from ontotrans.translation.types import Task
 
@@ -26,13 +26,21 @@ class TaskMaker:
     built_in: TermIndex | None
 
     def task(self, text: str, own_terms: OwnTerms = ()) -> Task:
-        written = self.plain(text)
+        written = self.plain(text, own_terms)
         text = normal_case(written, self.source, self.engine.usual_spelling)
         return self.as_written(text, own_terms, written=written)
 
-    def plain(self, text: str) -> str:
-        """With plain signs, and statutes cited as the target language does, which no model can."""
+    def plain(self, text: str, own_terms: OwnTerms = ()) -> str:
+        """With plain signs, no short forms, and statutes cited as the target language does."""
         text = self.source.plain_wording(" ".join(plain_punctuation(text).split()))
+        for (start, end), words in reversed(self.source.short_forms(text)):
+            # The user's terms may have the short form.
+            kept = [
+                (m.start, m.end) for m in (*self.terms(text, own_terms), *self.lexicon.find(text))
+            ]
+            kept += [span.span() for span in VERBATIM.finditer(text)]
+            if all(end <= first or last <= start for first, last in kept):
+                text = text[:start] + words + text[end:]
         for citation in reversed(self.source.citations(text)):
             if cited := self.target.cited(citation):
                 text = text[: citation.start] + cited + text[citation.end :]
@@ -64,15 +72,20 @@ class TaskMaker:
     ) -> tuple[tuple[Match, ...], tuple[Match, ...]]:
         """All, and those of the user's lexicon. The longest wins, and then the user's."""
         built_in = None
+        numbers = [span for span in protected if span.kind == "number"]
         if self.engine.takes_hints():
             built_in = self.built_in
             # Such a model may translate an acronym that a hint has: "VAT".
             protected = [span for span in protected if not _is_acronym(text, span)]
         taken = [*taken, *protected]
-        mined, ours = (
-            index.find(text, lambda match: not overlaps(match, taken), written) if index else []
-            for index in (self.lexicon, built_in)
-        )
+        mined = self.lexicon.find(text, lambda match: not overlaps(match, taken), written)
+        # Our own terms are trusted with a number too: "Tier 1 capital" is "Kernkapital".
+        taken = [span for span in taken if span not in numbers]
+
+        def is_free(match: Match) -> bool:
+            return not overlaps(match, taken) and not cuts(match, numbers)
+
+        ours = built_in.find(text, is_free, written) if built_in else []
         hints: list[Match] = []
         for hint in sorted([*mined, *ours], key=lambda hint: hint.start - hint.end):
             if not overlaps(hint, hints):

@@ -172,8 +172,8 @@ def test_a_changed_acronym_or_number_is_tried_again_with_masks(answer):
 
 
 @pytest.mark.parametrize("number", ["1.000,50", "1 000,50", "1,000.50"])
-def test_number_spelling_may_change(number):
-    assert translate("Over 1,000.50", {"Over 1,000.50": f"Über {number}"}).text == f"Über {number}"
+def test_a_number_is_spelled_as_the_target_language_does(number):
+    assert translate("Over 1,000.50", {"Over 1,000.50": f"Über {number}"}).text == "Über 1.000,50"
 
 
 def test_an_engine_that_drops_masks_gets_the_pieces_and_the_label_is_flagged():
@@ -311,8 +311,8 @@ def test_an_optional_plural_is_a_plural_and_a_dotted_abbreviation_survives():
     [
         ["It is owned by Acme Ltd.", "The shares are not listed."],
         ["The firm pays tax.", "It pays fees."],
-        ["Taxes incl. the fees of St. Lucia, e.g. The Pitons."],
-        ["Accum. losses"],
+        ["Taxes esp. the fees of St. Lucia, e.g. The Pitons."],
+        ["Unreal. losses"],
     ],
 )
 @pytest.mark.parametrize("case", [str, lambda text: text.replace(". It", ". it")])

@@ -17,6 +17,7 @@ from ontotrans.translation.knowledge.senses import Senses
 from ontotrans.translation.knowledge.styles import Style
 from ontotrans.translation.knowledge.usage import Usage
 from ontotrans.translation.knowledge.vocabulary import Vocabulary
+from ontotrans.translation.numbers import Separators
 from ontotrans.translation.rules import forbidden_words, without_forbidden
 from ontotrans.translation.segments import wording
 from ontotrans.translation.tasks import TaskMaker, cuts
@@ -36,6 +37,7 @@ _LONGEST_PARENT = 10  # words
 class Knowledge:
     source: Language
     target: Language
+    separators: tuple[Separators, Separators] = (Separators(), Separators())  # of their numbers
     glossary: TermIndex
     lexicon: TermIndex
     built_in_terms: TermIndex | None = None
