@@ -39,7 +39,7 @@ def test_a_small_word_that_turns_the_meaning_is_kept_or_flagged(label, wrong, ri
         def outputs(self, text):
             return super().outputs(label)
 
-    found = scripted_translator(engine=Stubborn({label: wrong})).translate(label)
+    found = scripted_translator(engine=Stubborn({label: wrong})).translate_labels([label])[0]
     assert any(flag.endswith("was lost") for flag in found.flags)
 
 
@@ -53,7 +53,7 @@ def test_a_small_word_that_turns_the_meaning_is_kept_or_flagged(label, wrong, ri
 )
 def test_short_forms_are_spelled_out_for_the_model(label, asked):
     engine = ScriptedEngine()
-    scripted_translator(engine=engine).translate(label)
+    scripted_translator(engine=engine).translate_labels([label])[0]
     assert engine.asked[0] == asked
 
 
@@ -81,7 +81,7 @@ def test_a_short_form_that_the_glossary_has_stays():
 def test_only_quantities_follow_the_targets_conventions(language, label, answer, expected):
     engine = ScriptedEngine({label: answer} if answer else {})
     translator = Translator("en", language, model=engine, finance=False)
-    assert translator.translate(label).text.replace("'", "’") == expected
+    assert translator.translate_labels([label])[0].text.replace("'", "’") == expected
 
 
 def test_a_built_in_term_may_stand_for_its_number():
