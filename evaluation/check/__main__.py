@@ -18,7 +18,7 @@ from ontotrans.ontology.document import Label, Ontology, Reading
 from ontotrans.ontology.properties import SKOS
 from ontotrans.ontology.slots import find_slots
 from ontotrans.quality.checking.checker import Checker, read_ontology
-from ontotrans.quality.checking.findings import CHECKS
+from ontotrans.quality.checking.findings import USUAL_CHECKS
 from ontotrans.quality.checking.pairs import LabelPair, find_pairs
 from ontotrans.terms.loading import load_terms
 from ontotrans.terms.matching import TermIndex
@@ -201,7 +201,7 @@ def main() -> None:
     names = options.names or FILES
     ontologies = {name: read_ontology(ONTOLOGIES / FILES[name], Reading()) for name in names}
 
-    checks = [check for check in CHECKS if check != "glossary"]
+    checks = [check for check in USUAL_CHECKS if check != "glossary"]
     checker = Checker("en", "de", TermIndex([], language_for("en")), checks)
     rows = []
     for name, ontology in ontologies.items():

@@ -16,7 +16,7 @@ from ontotrans.cli.options import (
 from ontotrans.cli.reporting import print_json, print_summary
 from ontotrans.errors import InputError, OntotransError
 from ontotrans.files.reading import STANDARD_STREAM, read_input
-from ontotrans.quality.checking.findings import CHECKS, Finding
+from ontotrans.quality.checking.findings import CHECKS, ON_REQUEST, USUAL_CHECKS, Finding
 
 if TYPE_CHECKING:
     from ontotrans.quality.checking.accepted import Accepted
@@ -37,7 +37,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     kinds = "; ".join(f"{name}: {meaning}" for name, meaning in CHECKS.items())
     add = parser.add_argument_group("which findings count", f"The checks are {kinds}.").add_argument
-    for flag, effect in (("--only", "run only these checks"), ("--skip", "leave these checks out")):
+    for flag, effect in (
+        ("--only", "run only these checks"),
+        ("--also", "run these checks too"),
+        ("--skip", "leave these checks out"),
+    ):
         add(flag, action="extend", default=[], type=_checks, metavar="CHECK,...", help=effect)
     add("--accepted", type=Path, metavar="FILE.tsv", help="known findings, which do not count")
     add("--accept-all", action="store_true", help="write this run's findings to that file")
@@ -121,13 +125,25 @@ def _chosen_checks(options: argparse.Namespace, language: str) -> list[str]:
         options.review and own_glossary_path(options.review, language).is_file()
     )
     # A check that cannot run must not look like one that passed.
-    if "glossary" in options.only and not has_terms:
-        raise OntotransError("--only glossary needs a glossary: name it with --glossary")
+    for option, names in (("--only", options.only), ("--also", options.also)):
+        if "glossary" in names and not has_terms:
+            raise OntotransError(f"{option} glossary needs a glossary: name it with --glossary")
+        for name in (name for name in names if name in ON_REQUEST):
+            if not _has_word_list(name, language):
+                raise OntotransError(f"{option} {name} has no word list for '{language}'")
     skipped = options.skip if has_terms else [*options.skip, "glossary"]
-    checks = [name for name in CHECKS if name in (options.only or CHECKS) and name not in skipped]
+    wanted = [*(options.only or USUAL_CHECKS), *options.also]
+    checks = [name for name in CHECKS if name in wanted and name not in skipped]
     if not checks:
         raise OntotransError("--skip leaves no check to run")
     return checks
+
+
+def _has_word_list(check: str, tag: str) -> bool:
+    from ontotrans.languages import language_for
+
+    language = language_for(tag)
+    return bool(language.offensive) if check == "offensive" else language.has_full_dictionary
 
 
 def _accepted(options: argparse.Namespace) -> "Accepted":

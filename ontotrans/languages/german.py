@@ -94,6 +94,7 @@ class German(Language):
         r"|\b(?:aus|auf|bei|davon|de[mrs]|mit|nach|nicht|oder|und|vo[mnr]|zu[mr]?)\b",
         re.IGNORECASE,
     )
+    has_full_dictionary = True
     has_closed_compounds = True
     coordinators = word_set("und oder sowie bzw")
 

@@ -73,6 +73,8 @@ class Language:
     light_words: frozenset[str] = frozenset()
     # Finds a spelling or a word that shows a text to be in this language.
     telltale: re.Pattern[str] | None = None
+    # If so, `is_word` can also say that something is no word.
+    has_full_dictionary = False
     # If so, labels lose their Title Case before they are translated.
     uses_title_case = False
     # If so, its nouns have a capital, and the phrase engine splits and joins them.

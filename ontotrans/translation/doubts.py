@@ -1,11 +1,12 @@
 """The words of a translation, and of its source, at which a person should look."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
 from ontotrans.engines.phrase.consulting import Consultant
+from ontotrans.languages.language import Language
 from ontotrans.translation.knowledge.knowledge import Knowledge
 from ontotrans.translation.knowledge.vocabulary import Vocabulary
 from ontotrans.translation.protection import VERBATIM
@@ -49,6 +50,19 @@ def flags(findings: WordFindings) -> tuple[Flag, ...]:
     )
 
 
+def invented_words(
+    text: str, language: Language, known: frozenset[str], given: Container[str]
+) -> tuple[str, ...]:
+    """The `known` words may be parts of a compound. The `given` ones pass only as they stand."""
+    return _distinct(
+        word.rstrip("-")
+        for word in _WORD_OR_START.findall(VERBATIM.sub("…", text))
+        if word[1:].islower()
+        and word.lower().rstrip("-") not in given
+        and language.is_word(word, known) is False
+    )
+
+
 class _Reader:
     """What is known of one task's words, to judge each of its candidates by."""
 
@@ -71,7 +85,9 @@ class _Reader:
         text = VERBATIM.sub("…", text)
         return WordFindings(
             self._uncovered,
-            _distinct(self._invented(text)),
+            invented_words(
+                text, self._task.target, self._vocabulary.target_words, self._given_words
+            ),
             _distinct(self._left_in_source(text)),
             _distinct(self._unaccounted(text)),
             _distinct(self._split_compounds(text)),
@@ -101,13 +117,6 @@ class _Reader:
             for place in stems.keys() & range(start, end):
                 stems[place] |= found
         return [(word[0], stems[word.start()]) for word in self._content if stems[word.start()]]
-
-    def _invented(self, text: str) -> Iterator[str]:
-        known = self._vocabulary.target_words
-        for word in _WORD_OR_START.findall(text):
-            is_new = word[1:].islower() and word.lower().rstrip("-") not in self._given_words
-            if is_new and self._task.target.is_word(word, known) is False:
-                yield word.rstrip("-")
 
     def _left_in_source(self, text: str) -> Iterator[str]:
         task, written = self._task, set(words_of(text))

@@ -123,7 +123,7 @@ def _concerns(row: Cells, language: str) -> bool:
 
 # Only these are a matter of wording, which is what a reviewer signs. A glossary may be younger than
 # the approval, and a wrong number is what a reviewer overlooks.
-_MATTERS_OF_WORDING = ("untranslated", "inconsistent")
+_MATTERS_OF_WORDING = ("untranslated", "inconsistent", "invented")
 
 
 def not_approved(findings: Iterable[Finding], review: ReviewFile, language: str) -> list[Finding]:

@@ -12,8 +12,9 @@ from ontotrans.ontology.document import Ontology, Reading
 from ontotrans.ontology.inventory import no_labels
 from ontotrans.ontology.opening import read_as_given
 from ontotrans.ontology.slots import filled, find_slots
+from ontotrans.pack import pack_for
 from ontotrans.quality.checking.consistency import equal_siblings, several_translations
-from ontotrans.quality.checking.findings import CHECKS, Finding
+from ontotrans.quality.checking.findings import CHECKS, USUAL_CHECKS, Finding
 from ontotrans.quality.checking.pairs import compare, find_pairs
 from ontotrans.quality.checking.structure import (
     missing_labels,
@@ -26,9 +27,13 @@ from ontotrans.quality.checking.untranslated import (
     untranslated_text,
     usage_in,
 )
+from ontotrans.terms.built_in import built_in_pairs
 from ontotrans.terms.matching import TermIndex
 from ontotrans.translation import rules
+from ontotrans.translation.doubts import WordFindings, flags, invented_words
+from ontotrans.translation.knowledge.vocabulary import Vocabulary
 from ontotrans.translation.types import Flag
+from ontotrans.translation.words import words_of
 
 
 @dataclass(frozen=True)
@@ -42,7 +47,7 @@ class Checker:
     source_language: str
     target_language: str
     glossary: TermIndex
-    checks: Collection[str] = tuple(CHECKS)
+    checks: Collection[str] = USUAL_CHECKS
     include_deprecated: bool = False
 
     def check(self, ontology: Ontology) -> Report:
@@ -52,6 +57,7 @@ class Checker:
         pairs = find_pairs(slots)
         source, target = language_for(self.source_language), language_for(self.target_language)
         numbers = partial(rules.changed_numbers, source_language=source, language=target)
+        offences = partial(rules.offensive_words, source_language=source, language=target)
 
         def terms(label: str, translation: str) -> list[Flag]:
             return rules.glossary_faults(self.glossary, label, target, translation)
@@ -66,10 +72,23 @@ class Checker:
             "siblings": lambda: equal_siblings(pairs, ontology.parents),
             "skos-s13": lambda: overlapping_labels(labels),
             "skos-s14": lambda: surplus_preferred_labels(labels),
+            "invented": lambda: compare("invented", pairs, self._invented_words()),
+            "offensive": lambda: compare("offensive", pairs, offences),
         }
         found = dict.fromkeys(f for name in CHECKS if name in self.checks for f in runs[name]())
         order = {name: i for i, name in enumerate(dict.fromkeys(x.subject for x in labels))}
         return Report(len(pairs), tuple(sorted(found, key=lambda f: order[f.concept])))
+
+    def _invented_words(self) -> Callable[[str, str], Iterable[Flag]]:
+        source, target = language_for(self.source_language), language_for(self.target_language)
+        pairs = built_in_pairs(pack_for(self.source_language, self.target_language))
+        known = Vocabulary(pairs, self.glossary.pairs(), source).target_words
+
+        def faults(label: str, translation: str) -> Iterable[Flag]:
+            words = invented_words(translation, target, known, words_of(label))
+            return flags(WordFindings(invented=words))
+
+        return faults
 
     def _known_usage(self) -> Usage:
         built_in = built_in_usage(self.source_language, self.target_language)

@@ -16,7 +16,11 @@ CHECKS = {
     "siblings": "different siblings have the same translation",
     "skos-s13": "one text is two of prefLabel, altLabel and hiddenLabel",
     "skos-s14": "a concept has several prefLabels in one language",
+    "invented": "a word is not in the dictionary (only on request)",
+    "offensive": "an offensive word is not in the source (only on request)",
 }
+ON_REQUEST = ("invented", "offensive")
+USUAL_CHECKS = tuple(name for name in CHECKS if name not in ON_REQUEST)
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from ontotrans.languages import language_for
 from ontotrans.ontology.document import Label, Ontology
 from ontotrans.ontology.properties import RDFS, SKOS, SKOSXL
 from ontotrans.quality.checking.checker import Checker
-from ontotrans.quality.checking.findings import CHECKS
+from ontotrans.quality.checking.findings import USUAL_CHECKS
 from ontotrans.terms.entries import Entry
 from ontotrans.terms.matching import TermIndex
 
@@ -16,7 +16,7 @@ TERMS = {
 }
 
 
-def check(labels, only=tuple(CHECKS), target="de", terms=None, deprecated_too=False, **ontology):
+def check(labels, only=USUAL_CHECKS, target="de", terms=None, deprecated_too=False, **ontology):
     entries = [Entry(source, targets, "g", 1) for source, targets in (terms or {}).items()]
     checker = Checker("en", target, TermIndex(entries, language_for("en")), only, deprecated_too)
     return checker.check(Ontology(tuple(Label(*x) for x in labels), **ontology)).findings

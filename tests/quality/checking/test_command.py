@@ -231,3 +231,19 @@ def test_the_terms_beside_a_review_file_are_checked(found, run, thesaurus, write
         arguments = thesaurus, "--review", review, "--only", "glossary", *more
         assert found(*arguments) == [("glossary", "cash")]
     assert 'such as "Total"' in run(*arguments)[2]
+
+
+def test_invented_and_offensive_words_count_only_on_request(run, found, tmp_path):
+    path = tmp_path / "words.ttl"
+    path.write_text(
+        THESAURUS.split(":cash")[0]
+        + ':a skos:prefLabel "Affiliation"@en, "Verfildung"@de .\n'
+        + ':b skos:prefLabel "Seat"@en, "Arsch"@de .\n'
+        + ':c skos:prefLabel "Acme swaps"@en, "Zinsswapgeschäfte von Acme"@de .\n',
+        encoding="utf-8",
+    )
+    assert found(path) == []
+    assert found(path, "--also", "invented,offensive") == [("invented", "a"), ("offensive", "b")]
+    assert found(path, "--only", "offensive") == [("offensive", "b")]
+    with pytest.raises(OntotransError, match="no word list for 'fr'"):
+        run(path, "--to", "fr", "--also", "invented")
