@@ -1,6 +1,7 @@
 """`ontotrans review`."""
 
 import argparse
+import contextlib
 from pathlib import Path
 
 from ontotrans.cli.options import (
@@ -10,7 +11,7 @@ from ontotrans.cli.options import (
     llm_arguments,
 )
 from ontotrans.cli.serving import add_page_options, name_or_login, serve
-from ontotrans.options import ENGINES, llm_options
+from ontotrans.options import ENGINES, QUALITIES, llm_options
 
 NAME = "review"
 HELP = "review translations on a local web page"
@@ -20,10 +21,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", type=Path, metavar="FILE.tsv", help="from translate-ontology --review, or Babelon")
     add("--reviewer", metavar="NAME", help="who signs the decisions; default: your login name")
+    add("--no-learning", action="store_true", help="leave the candidates as they are")
     add_page_options(parser)
-    group = parser.add_argument_group("for applying a term; default: as in the last run")
+    group = parser.add_argument_group("for translating again; default: as in the last run")
     add_term_file_option(group, "--glossary", "new entries go into the first")
     group.add_argument("--engine", choices=ENGINES)
+    group.add_argument("--quality", choices=QUALITIES, help="fast learns sooner")
     add_model_options(group)
     add_llm_options(parser, with_dry_run=False)
 
@@ -36,7 +39,12 @@ def run(options: argparse.Namespace) -> None:
 
     llm = llm_options(**llm_arguments(options))
     given = Overrides(
-        tuple(options.glossary), options.engine, options.model, options.phrase_model, llm
+        tuple(options.glossary),
+        options.engine,
+        options.model,
+        options.phrase_model,
+        llm,
+        options.quality,
     )
     workspace = Workspace(options.file, options.target, given)
     session = ReviewSession(workspace, name_or_login(options.reviewer))
@@ -46,4 +54,5 @@ def run(options: argparse.Namespace) -> None:
         server = Server(llm.url, llm.model, llm.timeout)
         server.check()
         what += f" Those that are translated again are sent to {server.host}."
-    serve(session.calls, options.port, not options.no_browser, workspace.notices, what)
+    with contextlib.nullcontext() if options.no_learning else session.learner.running():
+        serve(session.calls, options.port, not options.no_browser, workspace.notices, what)

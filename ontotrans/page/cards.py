@@ -1,21 +1,19 @@
 """A row as the page shows it."""
 
-from collections.abc import Sequence
-
+from ontotrans.page.learning import Learner
 from ontotrans.page.listing import origin_of
-from ontotrans.page.marks import Terms
 from ontotrans.page.messages import Answer
+from ontotrans.page.workspace import Workspace
 from ontotrans.review import babelon
 from ontotrans.review.babelon import ReviewRow
-from ontotrans.review.details import Details
 
 # One for each digit key.
 _MOST_CANDIDATES = 9
 
 
-def card(
-    id_: str, row: ReviewRow, details: Details, terms: Terms, siblings: Sequence[ReviewRow]
-) -> Answer:
+def card(id_: str, space: Workspace, learner: Learner) -> Answer:
+    row, details, terms = space.entries[id_].row, space.details, space.terms
+    siblings, learned = space.siblings(id_), learner.reworded(id_)
     remarks, its = row.remarks, details.of(row)
     earlier = remarks.earlier_source
     source, translation = terms.marked(row["source_value"], row.translation)
@@ -29,6 +27,7 @@ def card(
         "subject": row["subject_id"],
         "predicate": row["predicate_id"],
         "path": its.path,
+        "definition": its.definition,
         "source": source,
         "translation": translation,
         "flags": remarks.flags,
@@ -38,6 +37,9 @@ def card(
         "candidates": candidates[:_MOST_CANDIDATES],
         "earlier": earlier and [earlier.source, earlier.translation, earlier.was_approved],
         "was": remarks.was,
+        "learned": learned and {"was": learned.before.translation, "cause": learned.cause},
+        # The revisions that only learning has replaced.
+        "overtaken": [change.before.revision for change in learner.changes(id_)],
         "note": remarks.note,
         "approvedBy": remarks.approved_by if row.is_approved else "",
         "unused": "removed from the ontology" if remarks.is_removed else remarks.skipped,

@@ -6,14 +6,21 @@ from collections.abc import Sequence
 
 from ontotrans.languages.language import Language
 from ontotrans.review.babelon import ReviewRow
+from ontotrans.review.influence import MARKER
 
 _LONGEST_TERM = 4
+_AROUND_WORDS = ',;:!?()[]{}"„“”»«'
 
 
-def guess_term(row: ReviewRow, rows: Sequence[ReviewRow], language: Language) -> tuple[str, str]:
+def guess_term(
+    row: ReviewRow, old: str, rows: Sequence[ReviewRow], language: Language
+) -> tuple[str, str]:
     """The source words that go with the replaced words in other rows; else the whole label."""
     source = row.key[2]
-    removed, added = _difference(row.remarks.was.split(), row.translation.split())
+    marker, old_marker, new_marker = (MARKER.findall(x) for x in (source, old, row.translation))
+    if marker and new_marker and new_marker != old_marker:
+        return marker[0], new_marker[0]
+    removed, added = _difference(old.split(), row.translation.split())
     if not removed or not added or added == row.translation:
         return source, row.translation
     terms = _phrases(source, language)
@@ -40,7 +47,7 @@ def _difference(old: list[str], new: list[str]) -> tuple[str, str]:
     for end in (0, -1):
         while old and new and old[end] == new[end]:
             del old[end], new[end]
-    return " ".join(old).strip(",;:()"), " ".join(new).strip(",;:()")
+    return " ".join(old).strip(_AROUND_WORDS), " ".join(new).strip(_AROUND_WORDS)
 
 
 def _words(text: str) -> list[str]:

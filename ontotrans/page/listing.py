@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from ontotrans.languages.language import Language
 from ontotrans.review import babelon
 from ontotrans.review.babelon import ReviewRow, plain
 from ontotrans.review.details import RowDetails
+from ontotrans.review.influence import most_useful
 
 VIEWS = ("open", "flagged", "changed", "held", "approved", "unused", "all")
 # What may stand before a colon in a search. The first is for words without one.
@@ -50,7 +52,7 @@ def entry_for(id_: str, row: ReviewRow, details: RowDetails) -> Entry:
     }
     source = row.key[2]
     # All else being equal, a longer label has more room for a mistake.
-    doubt = not is_open, not belongs["changed"], _confidence(row), -source.count(" ")
+    doubt = not is_open, not belongs["changed"], confidence_of(row), -source.count(" ")
     fields = {
         "": f"{source}\t{row.translation}\t{remarks.note}",
         "in": "\t".join(details.path),
@@ -62,7 +64,7 @@ def entry_for(id_: str, row: ReviewRow, details: RowDetails) -> Entry:
     return Entry(id_, row, frozenset(view for view in VIEWS if belongs[view]), doubt, text)
 
 
-def _confidence(row: ReviewRow) -> float:
+def confidence_of(row: ReviewRow) -> float:
     if not row.translation:
         return 0
     if (confidence := row.confidence) is not None:
@@ -72,13 +74,24 @@ def _confidence(row: ReviewRow) -> float:
     return _BY_ORIGIN.get(origin_of(row), _UNKNOWN_MAKER)
 
 
-def select(entries: Iterable[Entry], view: str, search: str, by_doubt: bool) -> list[Entry]:
+def select(entries: Iterable[Entry], view: str, search: str) -> list[Entry]:
     found = [entry for entry in entries if view in entry.views]
     words = re.findall(rf'(?:({"|".join(_FIELDS[1:])}):)?(?:"([^"]*)"?|(\S+))', plain(search))
     for name, phrase, word in words:
         wanted, index = (phrase or word).casefold(), _FIELDS.index(name)
         found = [e for e in found if wanted in e.text and wanted in e.text.split("\0")[index]]
-    return sorted(found, key=lambda entry: entry.doubt) if by_doubt else found
+    return found
+
+
+def ordered(
+    found: list[Entry], order: str, entries: Mapping[str, Entry], language: Language
+) -> list[Entry]:
+    """`order` is `doubt`, `useful` or `file`. What is useful depends on all the `entries`."""
+    if order == "useful":
+        ids = most_useful({id_: entry.row for id_, entry in entries.items()}, language)
+        ranks = {id_: rank for rank, id_ in enumerate(ids)}
+        return sorted(found, key=lambda entry: ranks.get(entry.id, len(ranks)))
+    return sorted(found, key=lambda entry: entry.doubt) if order == "doubt" else found
 
 
 def count_views(entries: Iterable[Entry]) -> dict[str, int]:

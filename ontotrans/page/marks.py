@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from ontotrans.languages.language import Language
+from ontotrans.review.babelon import ReviewRow
 from ontotrans.terms.matching import Match, TermIndex
 from ontotrans.translation.rules import binding_terms, missing_terms
 
@@ -13,7 +14,7 @@ Piece = tuple[str, str, str]
 _Span = tuple[int, int, str, str]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Terms:
     glossary: TermIndex
     lexicon: TermIndex
@@ -37,6 +38,12 @@ class Terms:
                 elif places:
                     in_source.append((term.start, term.end, kind, entry))
         return _pieces(source, in_source), _pieces(translation, in_translation)
+
+    def is_untried(self, row: ReviewRow) -> bool:
+        """Whether the row lacks a glossary term, and has no flag to say that an engine tried."""
+        terms = binding_terms(self.glossary, row["source_value"], self.glossary.language)
+        unused = missing_terms(terms, self.target, row.translation)
+        return any(flag.message not in row.remarks.flags for flag in unused)
 
     def _places(self, term: Match, translation: str) -> list[tuple[int, int]]:
         # Folding may lengthen the text: "ß" gives "ss".

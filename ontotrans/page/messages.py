@@ -22,11 +22,12 @@ class Message:
         return value
 
     def texts(self, name: str) -> list[str]:
-        return [str(value) for value in self.get(name, list)]
+        return [str(value) for value in self.get(name, list, [])]
 
-    def revisions(self) -> dict[str, str]:
+    def revisions(self, name: str = "rows") -> dict[str, str]:
         """By id, the revision of each row as the page shows it."""
-        return {id_: str(revision) for id_, revision in self.get("rows", dict).items()}
+        rows = self.get(name, dict, None if name == "rows" else {})
+        return {id_: str(revision) for id_, revision in rows.items()}
 
 
 Answer = dict[str, Any]

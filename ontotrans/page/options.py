@@ -20,6 +20,7 @@ class Overrides:
     model: str | None = None
     phrase_model: Path | None = None
     llm: LlmOptions | None = None  # never from the details
+    quality: str | None = None
 
 
 def page_options(
@@ -58,6 +59,7 @@ def page_options(
         glossary=overrides.glossary or tuple(filter(is_usable, run.glossary)),
         lexicon=tuple(filter(is_usable, run.lexicon)),
         memory=tuple(filter(is_usable, run.memory)),
+        quality=overrides.quality or run.quality,
     )
     if overrides.engine or overrides.model or overrides.phrase_model:
         engine, model, phrase_model = overrides.engine, overrides.model, overrides.phrase_model

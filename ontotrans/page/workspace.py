@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ontotrans.errors import InputError
+from ontotrans.files.reading import read_stored
 from ontotrans.languages import language_for
 from ontotrans.options import RunOptions
 from ontotrans.pack import pack_for
@@ -30,6 +31,16 @@ from ontotrans.terms.loading import load_terms
 _SIBLINGS_PER_SIDE = 4
 
 
+@dataclass(frozen=True)
+class Snapshot:
+    """The workspace at one moment, for work that goes on while it changes."""
+
+    rows: Mapping[str, ReviewRow]
+    details: Details
+    terms: Terms
+    options: RunOptions
+
+
 class Workspace:
     def __init__(self, path: Path, target: str | None, overrides: Overrides) -> None:
         self.store = ReviewStore(path)
@@ -41,6 +52,7 @@ class Workspace:
         self._overrides, self.llm = overrides, overrides.llm
         self._left_out: list[str] = []
         self._families: dict[tuple[object, ...], list[str]] = {}
+        self._appended = 0  # lines of the details that have replaced earlier ones
         self._seen: dict[str, object] = {}
         self.refresh()
 
@@ -52,6 +64,15 @@ class Workspace:
     def version(self) -> str:
         """Differs whenever a row may look different."""
         return str(hash(repr([self.store.readings, self.store.writings, self._seen])))
+
+    @property
+    def has_run(self) -> bool:
+        """Whether a run of ontotrans for this language is on record."""
+        return self.pair.target.lower() in map(str.lower, self.details.runs)
+
+    def snapshot(self) -> Snapshot:
+        rows = {id_: entry.row for id_, entry in self.entries.items()}
+        return Snapshot(rows, self.details, self.terms, self.options)
 
     def refresh(self) -> None:
         self.store.refresh()
@@ -74,16 +95,28 @@ class Workspace:
     ) -> list[Done]:
         """Change rows, their details and other files at one go."""
         path = details_path(self.store.path)
-        if details:
-            files = {**files, path: path.read_bytes().rstrip() + b"\n" + render_rows(details)}
-        done = self.store.change(edits, files)
-        if details:  # rather than read it again, which takes seconds for a large file
-            self.details = replace(self.details, rows={**self.details.rows, **details})
-            self._seen["details"] = file_stamp(path)
+        new = replace(self.details, rows={**self.details.rows, **details}) if details else None
+        is_known = False  # whether `new` is all that the file will hold
+
+        def with_details() -> Mapping[Path, bytes]:
+            nonlocal is_known
+            if not new or not path.is_file():
+                return files
+            is_known = file_stamp(path) == self._seen["details"]
+            self._appended += len(details)
+            if is_known and self._appended > len(new.rows) // 2:
+                self._appended = 0
+                return {**files, path: new.render()}
+            return {**files, path: read_stored(path).rstrip() + b"\n" + render_rows(details)}
+
+        done = self.store.change(edits, with_details)
+        if new and is_known:  # rather than read it again, which takes seconds for a large file
+            self.details, self._seen["details"] = new, file_stamp(path)
         self.refresh()
-        for id_ in (each.id for each in done if each.id in self.entries):
-            row = self.store.rows[id_]
-            self.entries[id_] = entry_for(id_, row, self.details.of(row))
+        # Saving may also have cleared an older release's confidences from other rows.
+        for id_, entry in self.entries.items():
+            if (row := self.store.rows[id_]) is not entry.row:
+                self.entries[id_] = entry_for(id_, row, self.details.of(row))
         return done
 
     def siblings(self, id_: str) -> list[ReviewRow]:

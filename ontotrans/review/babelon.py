@@ -89,8 +89,9 @@ class ReviewRow:
 
     @cached_property
     def revision(self) -> str:
-        """Changes whenever a cell does."""
-        return digest(sorted([f"{name}\t{text}" for name, text in self.cells.items() if text]), 8)
+        """Changes whenever a cell does, but for the confidence, which nobody decides."""
+        cells = (cell for cell in self.cells.items() if cell[0] != "translation_confidence")
+        return digest(sorted([f"{name}\t{text}" for name, text in cells if text]), 8)
 
     @property
     def language(self) -> str:

@@ -37,6 +37,11 @@ class RowDetails:
             self, proposed=_ending_in(text.strip(), self.proposed), alternatives=alternatives
         )
 
+    def back_to(self, earlier: "RowDetails") -> "RowDetails":
+        """As at an earlier candidate. The later ones are still known as ours."""
+        proposed = _ending_in(earlier.proposed[-1], self.proposed) if earlier.proposed else ()
+        return replace(earlier, proposed=proposed, written=self.written)
+
     def with_written(self, text: str) -> "RowDetails":
         return replace(self, written=_ending_in(text, self.written))
 

@@ -54,9 +54,15 @@ class Lessons:
         return not is_current and details.is_untouched(row)
 
 
-def bears_on(signed: str, source: str, path: tuple[str, ...], language: Language) -> bool:
+class Reach:
     """A label bears on its children, and on those that share a content word or its marker."""
-    return not _teaches(signed, language).isdisjoint(_learns(source, path, language))
+
+    def __init__(self, signed: Iterable[str], language: Language) -> None:
+        self._language = language
+        self._topics = {topic for source in signed for topic in _teaches(source, language)}
+
+    def includes(self, source: str, path: tuple[str, ...]) -> bool:
+        return not self._topics.isdisjoint(_learns(source, path, self._language))
 
 
 def most_useful(rows: Mapping[str, ReviewRow], language: Language) -> Iterator[str]:

@@ -67,9 +67,12 @@ class ReviewStore:
             self._read()
 
     def change(
-        self, edits: Sequence[Edit], other_files: Mapping[Path, bytes] | None = None
+        self, edits: Sequence[Edit], other_files: Callable[[], Mapping[Path, bytes]] = dict
     ) -> list[Done]:
-        """All of it is on disk when this returns, or none of it."""
+        """All of it is on disk when this returns, or none of it.
+
+        `other_files` is called under the lock, so it may build on what they hold.
+        """
         with self._exclusive():
             stale = [
                 edit
@@ -81,7 +84,7 @@ class ReviewStore:
                 raise ConflictError(f"{what} changed in another tab or in the file.")
             changed = {edit.id: edit.change(self.rows[edit.id]) for edit in edits}
             changed = {id_: row for id_, row in changed.items() if row is not self.rows[id_]}
-            return self._write(changed, other_files or {})
+            return self._write(changed, other_files())
 
     def overwritten(self) -> list[Done]:
         """Changes made here that the file has lost, as when an editor saves its older copy."""
@@ -91,6 +94,8 @@ class ReviewStore:
             if (row := self.rows.get(id_)) is not None
             and row is not done.after
             and _decision(row) != _decision(done.after)
+            # After an undo the row is a candidate again, which any run may replace.
+            and any(each.is_persons_work or each.remarks.note for each in (row, done.after))
         ]
 
     def forget(self, ids: Iterable[str]) -> None:

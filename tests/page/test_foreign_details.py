@@ -11,6 +11,7 @@ from ontotrans.files import limits
 from ontotrans.options import RunOptions
 from ontotrans.page.options import Overrides
 from ontotrans.page.workspace import Workspace
+from ontotrans.project.own_runs import record_run
 from ontotrans.review.details import read_details
 from tests.ontology.graphs import HEAD
 from tests.page.test_review_session import ENTRY, PHRASE_MODEL, Client
@@ -92,7 +93,10 @@ def test_the_command_line_may_name_anything(outside):
 
 
 def test_an_own_run_may_name_anything_for_its_own_review_file(outside):
-    translate(glossary=outside, model="someone/their-model")
+    translate(glossary=outside)
+    options = RunOptions(glossary=(outside,), model="someone/their-model")
+    record_run(REVIEW, options)
+    send(**options.stored(REVIEW.parent))
     space = opened()
     assert (space.options.model, space.notices) == ("someone/their-model", [])
     Client(REVIEW)("teach", rows={}, **ENTRY)

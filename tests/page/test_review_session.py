@@ -33,8 +33,8 @@ class Client:
     def __call__(self, name, **fields):
         return self.calls[name](Message(fields))
 
-    def cards(self, view="all", search="", by_doubt=False):
-        ids = self("list", view=view, search=search, byDoubt=by_doubt)["ids"]
+    def cards(self, view="all", search="", order="file"):
+        ids = self("list", view=view, search=search, order=order)["ids"]
         cards = self("rows", ids=ids)["cards"]
         return {"".join(piece[0] for piece in card["source"]): card for card in cards}
 
@@ -74,7 +74,7 @@ def test_doubtful_labels_come_first(review):
         candidate("empty", "NOT_TRANSLATED", translation_status="NOT_TRANSLATED"),
     ]
     order = ["changed", "empty", "unsure", "flagged", "plain", "remembered", "sure", "approved"]
-    assert list(Client(save(review, records)).cards(by_doubt=True)) == order
+    assert list(Client(save(review, records)).cards(order="doubt")) == order
 
 
 @pytest.mark.parametrize(

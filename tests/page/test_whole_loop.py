@@ -24,10 +24,10 @@ TERM = "Vorsorgeposten"
 
 
 @contextlib.contextmanager
-def server():
+def server(*options):
     command = [sys.executable, "-m", "ontotrans", "review", "review.tsv", "--no-browser"]
     with subprocess.Popen(
-        command,
+        [*command, *options],
         stdout=subprocess.PIPE,
         text=True,
         # A test run in the background would hand down that Ctrl-C is ignored.
@@ -72,7 +72,7 @@ def test_no_decision_is_lost_and_only_changed_labels_come_back(ontology, visit, 
     assert run(translate)[0] == 0
     with_term = [source for source in states(review) if "provisions" in source.lower()]
 
-    with server() as (process, url):
+    with server("--no-learning") as (process, url):
         page = visit(url)
         assert search(page, '"other provisions"') == ["Other provisions"]
         correct(page, f"Sonstige {TERM}")

@@ -3,7 +3,7 @@ import pytest
 
 from ontotrans.cli.main import main
 from ontotrans.review.babelon import ReviewRow
-from ontotrans.review.influence import Lessons, bears_on, most_useful
+from ontotrans.review.influence import Lessons, Reach, most_useful
 from tests.ontology.graphs import HEAD
 from tests.review.files import candidate, edit, states
 from tests.scripted import ENGLISH, scripted_translator
@@ -25,7 +25,7 @@ def signed(source, text="x"):
     ],
 )
 def test_a_label_bears_on_its_children_and_on_those_with_its_words(source, path, expected):
-    assert bears_on("Provisions for loans", source, path, ENGLISH) is expected
+    assert Reach(["Provisions for loans"], ENGLISH).includes(source, path) is expected
     assert bool(Lessons([signed("Provisions for loans")], ENGLISH).digest(source, path)) is expected
 
 

@@ -1,12 +1,14 @@
 // Draw the list and the panel beside it.
 
-import { $, counted, el, keyButton, marked, number, showProgress, textOf } from "./elements.js";
+import { $, counted, differing, el, keyButton, marked, number } from "./elements.js";
+import { showProgress, textOf } from "./elements.js";
 import { PAGE, current, list, pageIds, pageStart } from "./list.js";
 
 export const VIEWS = {
   open: "To review",
   flagged: "Flagged",
   changed: "Source changed",
+  learned: "Relearned",
   held: "Under review",
   approved: "Approved",
   unused: "Removed or skipped",
@@ -33,6 +35,15 @@ export function drawState(state) {
     button.lastChild.textContent = number(counts[view]);
     button.hidden = !counts[view] && ![list.view, "open", "approved", "all"].includes(view);
   }
+  const { isOn, isBusy, waiting, trouble, effect } = state.learning;
+  $("learning").hidden = !isOn;
+  $("learning").ariaBusy = isBusy;
+  $("effect").textContent = effect
+    ? `Your ${effect.cause} changed ${counted(effect.labels, "label")}.`
+    : "Each label that you sign improves those that are like it.";
+  $("show-learned").hidden = !counts.learned;
+  const left = isBusy && waiting ? `Learning: ${counted(waiting, "label")} to go` : "";
+  Object.assign($("waiting"), { textContent: trouble || left, className: trouble ? "failed" : "" });
 }
 
 export function drawList() {
@@ -44,13 +55,15 @@ export function drawList() {
     element.dataset.index = pageStart() + offset;
     element.classList.toggle("current", pageStart() + offset === list.cursor);
     element.classList.toggle("pending", list.pending.has(id));
-    element.ariaSelected = list.selected.has(id);
+    element.ariaSelected = element.querySelector("input").checked = list.selected.has(id);
     return element;
   });
   replaceChanged($("rows"), elements.length ? elements : [el("p.empty", nothing())]);
   $("rows").setAttribute("aria-activedescendant", `row-${list.ids[list.cursor]}`);
-  for (const button of $("views").children) button.ariaPressed = button.value === list.view;
-  $("order").replaceChildren(list.byDoubt ? "Doubtful first " : "File order ", el("kbd", "o"));
+  const view = $("terms").hidden ? list.view : "";
+  for (const button of $("views").children) button.ariaPressed = button.value === view;
+  $("order").value = list.order;
+  $("panel").classList.toggle("beside-selection", list.selected.size > 0);
   drawFooter();
   if (inPanel !== current()) $("panel").replaceChildren(current() ? panel(current()) : "");
   inPanel = current();
@@ -84,7 +97,7 @@ function drawFooter() {
   $("position").textContent = `${number(Math.min(list.cursor + 1, total))} / ${number(total)}`;
   const label = selected ? "Select none " : `Select all ${number(total)} `;
   $("select-all").replaceChildren(label, el("kbd", "*"));
-  $("accept-selected").hidden = !selected;
+  $("accept-selected").hidden = $("hold-selected").hidden = !selected;
   $("accept-selected").replaceChildren(`Accept ${counted(selected, "label")} `, el("kbd", "a"));
 }
 
@@ -93,10 +106,16 @@ function row(card) {
   const [source, target] = languages;
   const kind = card.predicate.split(/[#/:]/).pop();
   const others = card.candidates.slice(0, CANDIDATES_IN_A_ROW);
+  const other = (text, value) => {
+    const properties = { value, tabIndex: -1, title: `Accept “${text}”` };
+    const isShown = text === card.learned?.was;
+    return !isShown && el("button.other", properties, el("b", `${value + 1}`), " ", text);
+  };
   return el(
     `div.row.${card.state}`,
     { id: `row-${card.id}`, role: "option" },
-    el("span.sign", { title: `${title}. Click to select.`, ariaLabel: title }, sign),
+    el("input", { type: "checkbox", tabIndex: -1, ariaLabel: "Select" }),
+    el("span.sign", { title, ariaLabel: title }, sign),
     el(
       "div",
       el("div.source", { lang: source, dir: "auto" }, marked(card.source)),
@@ -113,13 +132,17 @@ function row(card) {
       el("div.translation", { lang: target, dir: "auto" }, marked(card.translation)),
       card.earlier?.[1] &&
         el("div.earlier", card.earlier[2] ? "was approved as " : "was ", el("i", card.earlier[1])),
+      card.learned &&
+        el(
+          "div.learned",
+          { title: `Changed after the ${card.learned.cause}` },
+          "was ",
+          differing(card.learned.was, textOf(card.translation), "del"),
+        ),
       card.flags.map((flag) => el("div.flag", flag)),
       card.unused && el("div.small", `Not in use: ${card.unused}`),
       card.note && el("div.note", card.note),
-      el(
-        "div.small.line",
-        others.map((text, index) => el("span.other", el("b", `${index + 1}`), " ", text)),
-      ),
+      el("div.small.others", others.map(other)),
     ),
     el(
       "div.small.origin",
@@ -132,11 +155,9 @@ function row(card) {
 function panel(card) {
   const section = (title, items) => items.length > 0 && [el("h2", title), items];
   const terms = new Set(card.source.map(([, , entry]) => entry).filter(Boolean));
-  const own = new Set(textOf(card.translation).split(/\s+/));
-  const word = (text) => (own.has(text) || !text.trim() ? text : el("b", text));
-  const differing = (text) => el("span", text.split(/(\s+)/).map(word));
   const candidate = (text, index) => {
-    const button = el("button.candidate", el("kbd", `${index + 1}`), differing(text));
+    const words = el("span", differing(text, textOf(card.translation), "b"));
+    const button = el("button.candidate", el("kbd", `${index + 1}`), words);
     button.dataset.key = index + 1;
     return button;
   };
@@ -148,6 +169,7 @@ function panel(card) {
       "div.actions",
       keyButton("Accept", "a", "button.primary"),
       keyButton("Edit", "e"),
+      keyButton("Skip", "j"),
       keyButton(card.state === "approved" ? "Reopen" : "Hold", "r"),
       keyButton("Glossary", "g"),
       keyButton("Comment", "c"),
@@ -155,6 +177,7 @@ function panel(card) {
     section("Why this confidence", card.reasons.map((reason) => el("div.reason", reason))),
     section("Other candidates", card.candidates.map(candidate)),
     section("Terms", [...terms].map((entry) => el("div", entry))),
+    section("Definition", card.definition ? [el("div", card.definition)] : []),
     section("Place", card.path.length ? [el("div", card.path.join(" › "))] : []),
     section("Siblings", card.siblings.map(sibling)),
     el("h2", "Concept"),

@@ -4,21 +4,29 @@ import { $, el } from "./elements.js";
 
 export const isEditing = () => Boolean($("editor"));
 
-/** `save` gets the text on Enter. `closed` is called when the editor has gone. */
-export function openEditor(id, { text, hint, language, save, closed }) {
+let finish;
+
+export const submitEditor = () => finish("save");
+
+/** For a reviewer who turns to something else. */
+export const setEditorAside = () => isEditing() && finish("setAside");
+
+/** `save` gets the text on Enter, and `setAside` a changed one. `closed` is called in any case. */
+export function openEditor(id, { text, hint, language, save, setAside, closed }) {
   const field = el("textarea", { value: text, rows: 1, lang: language, ariaLabel: hint });
-  const finish = (keeps) => {
+  finish = (way) => {
     editor.remove();
-    $("rows").focus({ preventScroll: true });
-    if (keeps) save(field.value);
+    if (!document.activeElement.matches("input, select")) $("rows").focus({ preventScroll: true });
+    if (way === "save") save(field.value);
+    if (way === "setAside" && field.value !== text) setAside(field.value);
     closed();
   };
   const editor = el(
     "div",
     { id: "editor" },
     field,
-    el("button.primary", { onclick: () => finish(true) }, `${hint} `, el("kbd", "Enter")),
-    el("button", { onclick: () => finish(false) }, "Cancel ", el("kbd", "Esc")),
+    el("button.primary", { onclick: () => finish("save") }, `${hint} `, el("kbd", "Enter")),
+    el("button", { onclick: () => finish("cancel") }, "Cancel ", el("kbd", "Esc")),
   );
   field.oninput = () => {
     field.style.height = "auto";
@@ -29,7 +37,7 @@ export function openEditor(id, { text, hint, language, save, closed }) {
     if (!isEnter && event.key !== "Escape") return;
     event.preventDefault();
     event.stopPropagation();
-    finish(isEnter);
+    finish(isEnter ? "save" : "cancel");
   };
   $(`row-${id}`).querySelector(".translation").after(editor);
   field.oninput();

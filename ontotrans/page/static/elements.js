@@ -19,6 +19,28 @@ export function marked(pieces) {
   return pieces.map(([text, kind, title]) => (kind ? el(`mark.${kind}`, { title }, text) : text));
 }
 
+/** The words of `text`, with those that `other` lacks inside elements of this tag. */
+export function differing(text, other, tag) {
+  const shared = new Set(other.split(/\s+/));
+  const isPlain = (word) => shared.has(word) || !word.trim();
+  return text.split(/(\s+)/).map((word) => (isPlain(word) ? word : el(tag, word)));
+}
+
+/** Resolves to whether the reviewer agreed. */
+export function ask(question, verb) {
+  $("question-text").textContent = question;
+  $("question-yes").firstChild.textContent = `${verb} `;
+  $("question").showModal();
+  return new Promise((resolve) => {
+    const answer = (isYes) => () => {
+      $("question").close();
+      resolve(isYes);
+    };
+    $("question-yes").onclick = answer(true);
+    $("question-no").onclick = $("question").oncancel = answer(false);
+  });
+}
+
 /** A button that does what its key does. */
 export function keyButton(label, key, selector = "button") {
   const button = el(selector, label, " ", el("kbd", key));
@@ -44,7 +66,7 @@ export function banner(name, text, ...buttons) {
 /** Send keys and clicks on key buttons to `act`, which says whether it knows the key. */
 export function listen(act) {
   document.addEventListener("keydown", (event) => {
-    const isTyping = event.target.matches("input:not([type=checkbox]), textarea");
+    const isTyping = event.target.matches("input:not([type=checkbox]), select, textarea");
     const isClick = event.target.matches("button") && ["Enter", " "].includes(event.key);
     if (isTyping || isClick || event.altKey || document.querySelector("dialog[open]")) return;
     const key = event.ctrlKey || event.metaKey ? `Ctrl+${event.key}` : event.key;

@@ -1,23 +1,35 @@
 // The review mode: what each key does.
 
 import { VIEWS, drawList, drawState, scrollToCursor } from "./drawing.js";
-import { isEditing, openEditor } from "./editor.js";
-import { $, banner, counted, el, listen, textOf } from "./elements.js";
-import { PAGE, current, list, loadCards, loadList, missingIds, renewCards } from "./list.js";
-import { call, inTurn, saving } from "./server.js";
+import { isEditing, openEditor, setEditorAside, submitEditor } from "./editor.js";
+import { $, ask, banner, counted, el, listen, textOf } from "./elements.js";
+import { PAGE, attention, current, isPinned, list, missingIds, select } from "./list.js";
+import { loadCards, loadList, renewCards } from "./list.js";
+import { call, inTurn, saving, tellAlways } from "./server.js";
 import { openTeaching } from "./teaching.js";
+import { hideTerms, showTerms, showsTerms } from "./terms.js";
 
 const POLL_MS = 2000;
+const POLL_WHILE_LEARNING_MS = 250;
 const TYPING_PAUSE_MS = 150;
+// Nobody reads a new text faster. An earlier decision was meant for the old one.
+const READING_MS = 400;
+const LONGEST_QUOTE = 200;
+const ORDERS = ["doubt", "useful", "file"];
+const KEYS_BESIDE_TERMS = ["t", "u", "Ctrl+z", "f", "F", "/", "Escape", "?"];
 
 const history = [];
 const drafts = new Map();
 const ownChanges = new Map(); // for each row, the last that this tab made
+const changedAt = new Map(); // when a row on the screen last changed by itself
 let state;
 let shownVersion; // of the rows on the screen
 let shownReadings;
+let shownReplacements = 0;
 let corrected; // the row that was just corrected, though the cursor has moved on
+let anchor; // the row from which Shift+click selects
 let searchTimer;
+let pollTimer;
 
 // The keys, how the help names them, what they do, and whether holding them repeats that.
 const KEYS = [
@@ -30,18 +42,19 @@ const KEYS = [
   [["a", "Enter"], "a Enter", "Accept the label, or the selected ones", accept],
   [["e"], "e", "Edit, and accept with Enter", edit],
   [[..."123456789"], "1…9", "Accept another candidate", (_, key) => pick(key - 1)],
-  [["r"], "r", "Hold for later, or reopen", () => decideChosen("hold", "Held")],
+  [["r"], "r", "Hold for later, or reopen", hold],
   [["c"], "c", "Comment", comment],
   [["g"], "g", "Make a glossary entry of the label or the last correction", teach],
+  [["t"], "t", "The file’s recurring terms", () => (showsTerms() ? show({}, here()) : terms())],
   [["u", "Ctrl+z"], "u Ctrl+Z", "Undo", undo],
-  [["x", " "], "x Space", "Select the label", () => toggle(list.cursor)],
+  [["x", " "], "x Space", "Select the label", () => tick(list.cursor)],
   [["J"], "J", "Select downwards", () => move(1, true), true],
   [["K"], "K", "Select upwards", () => move(-1, true), true],
   [["*"], "*", "Select all in this view, or none", selectAll],
   [["/"], "/", "Search", () => $("search").select()],
   [["f"], "f", "Next filter", () => nextView(1)],
   [["F"], "F", "Previous filter", () => nextView(-1)],
-  [["o"], "o", "Doubtful first, or the file’s order", () => show({ byDoubt: !list.byDoubt })],
+  [["o"], "o", "Doubtful first, most useful first, or the file’s order", nextOrder],
   [["Escape"], "Esc", "Clear the selection, or the search", clear],
   [["?"], "?", "These keys", () => $("help").showModal()],
 ];
@@ -58,8 +71,15 @@ export async function start(first) {
   }
   $("help-close").onclick = () => $("help").close();
   $("review").hidden = false;
+  $("show-learned").onclick = () => show({ view: "learned", search: "" });
+  $("order").onchange = () => {
+    show({ order: $("order").value });
+    $("rows").focus();
+  };
+  const tab = crypto.getRandomValues(new Uint32Array(2)).join("-");
+  tellAlways(() => (showsTerms() ? { tab } : { tab, ...attention() }));
   take(first);
-  await show({});
+  await resume();
   $("rows").focus();
   listen(press);
   listenToSearch();
@@ -67,19 +87,46 @@ export async function start(first) {
   if (first.notices.length) {
     banner("notices", first.notices.join("\n"), ["Dismiss", () => banner("notices")]);
   }
-  setTimeout(poll, POLL_MS);
+  pollSoon();
+}
+
+/** A reload comes back to the same filter and the same row. */
+async function resume() {
+  const stored = sessionStorage.getItem(location.pathname);
+  const { choice = {}, place, hadTerms } = JSON.parse(stored) ?? {};
+  await show(choice, place);
+  if (hadTerms) terms();
+  window.addEventListener("pagehide", () => {
+    const { view, search, order } = list;
+    const left = { choice: { view, search, order }, place: here(), hadTerms: showsTerms() };
+    sessionStorage.setItem(location.pathname, JSON.stringify(left));
+  });
 }
 
 function press(key, event) {
   const [, , , act, repeats] = KEYS.find(([keys]) => keys.includes(key)) ?? [];
   if (!act) return false;
-  if (isEditing()) $("editor").firstChild.focus();
+  if (showsTerms() && !KEYS_BESIDE_TERMS.includes(key)) return false;
+  if (isEditing() && !leavesEditor(key, event)) return true;
   // A key that is held down by mistake must not accept labels unseen.
-  else if (repeats || !event.repeat) act(event, key);
+  if (repeats || !event.repeat) act(event, key);
   return true;
 }
 
+/** The editor is open, and the focus is elsewhere. What is typed there must not end up in it. */
+function leavesEditor(key, event) {
+  const isClick = event.type === "click";
+  if (isClick && key === "a" && isInPanel(event)) submitEditor();
+  else if (!isClick && key !== "/") say("Finish the edit first, or cancel it.", "failed");
+  else {
+    setEditorAside();
+    return true;
+  }
+  return false;
+}
+
 function listenToSearch() {
+  $("search").onfocus = setEditorAside;
   const search = () => {
     clearTimeout(searchTimer);
     if ($("search").value !== list.search) show({ search: $("search").value });
@@ -98,17 +145,36 @@ function listenToSearch() {
 }
 
 function listenToRows() {
+  let clicked;
+  // Shift+click selects rows, and not the text between them.
+  $("rows").onmousedown = (event) => {
+    if (event.shiftKey && !event.target.closest("#editor")) event.preventDefault();
+  };
   $("rows").onclick = (event) => {
-    const index = Number(event.target.closest(".row")?.dataset.index);
+    clicked = event.target.closest(".row");
     // A button of the editor has left its row by now.
-    if (Number.isNaN(index) || isEditing()) return;
+    if (!clicked?.dataset.index || event.target.closest("#editor")) return;
+    const index = Number(clicked.dataset.index);
+    const candidate = event.target.closest(".other");
+    const isTick = event.target.matches("input");
+    if (isEditing() && index === list.cursor && !candidate && !isTick) return;
+    const isWanted = !isTick || event.target.checked;
+    setEditorAside();
     corrected = null;
+    const from = list.ids.includes(anchor) ? list.ids.indexOf(anchor) : list.cursor;
     list.cursor = index;
-    if (event.target.matches(".sign")) toggle(index);
+    if (event.shiftKey) {
+      const range = list.ids.slice(Math.min(from, index), Math.max(from, index) + 1);
+      range.forEach((id) => select(id, isWanted));
+    } else if (isTick) tick(index);
+    else if (candidate) pick(Number(candidate.value));
+    else anchor = undefined;
     draw();
+    $("rows").focus({ preventScroll: true });
   };
   $("rows").ondblclick = (event) => {
-    if (event.target.closest(".translation") && !isEditing()) edit();
+    const isSameRow = clicked?.dataset.index === `${list.cursor}` && clicked.contains(event.target);
+    if (isSameRow && event.target.closest(".translation") && !isEditing()) edit();
   };
 }
 
@@ -135,23 +201,33 @@ function take(next) {
     ["Restore mine", () => settleOverwritten(true)],
     ["Keep the file’s", () => settleOverwritten(false)],
   );
+  for (const { id, source, old, new: text } of state.replaced.slice(shownReplacements)) {
+    const news = `In another tab, your “${old}” for “${source}” was replaced by “${text}”.`;
+    const name = `replaced-${id}`;
+    banner(name, news, ["Go to the label", () => goTo(id)], ["Dismiss", () => banner(name)]);
+  }
+  shownReplacements = state.replaced.length;
 }
 
-async function reload(keepsPlace) {
-  take(await loadList(keepsPlace));
+const here = () => ({ id: list.ids[list.cursor], cursor: list.cursor });
+
+async function reload(place = here(), keepsSelection = false) {
+  take(await loadList(place, keepsSelection));
   [shownVersion, shownReadings] = [state.versions[1], state.readings];
   draw();
   scrollToCursor();
 }
 
-async function show(choice) {
-  if (isEditing()) return $("editor").firstChild.focus();
+async function show(choice, place = { cursor: 0 }) {
+  setEditorAside();
+  hideTerms();
   Object.assign(list, choice);
+  if ("search" in choice && document.activeElement !== $("search")) $("search").value = list.search;
   corrected = null;
   // Until the new rows are here, no key may act on the old ones.
   list.loading += 1;
   $("rows").ariaBusy = true;
-  await inTurn(() => reload(false)).catch(showTrouble);
+  await inTurn(() => reload(place)).catch(showTrouble);
   list.loading -= 1;
   $("rows").ariaBusy = list.loading > 0;
 }
@@ -160,29 +236,42 @@ function showTrouble(error) {
   banner("server", error.message);
 }
 
+function pollSoon() {
+  clearTimeout(pollTimer);
+  pollTimer = setTimeout(poll, state.learning.isBusy ? POLL_WHILE_LEARNING_MS : POLL_MS);
+}
+
 async function poll() {
-  const look = async () => {
-    take((await call("state")).state);
-    if (state.versions[1] === shownVersion || isEditing() || $("teach").open) return;
-    if (state.readings !== shownReadings) {
-      await reload(true);
-      say("The file was changed from outside, and has been read again.");
-    } else {
-      shownVersion = state.versions[1];
-      await renewCards();
-      draw();
-    }
-  };
   if (!document.hidden) await inTurn(look).catch(showTrouble);
-  setTimeout(poll, POLL_MS);
+  pollSoon();
+}
+
+async function look() {
+  take((await call("state")).state);
+  const hasThawed = [...list.frozen].some((id) => !isPinned(id));
+  if ((state.versions[1] === shownVersion && !hasThawed) || isEditing() || $("teach").open) return;
+  const [focus, shown] = [list.ids[list.cursor], new Map(list.cards)];
+  if (state.readings !== shownReadings) {
+    await reload(here(), true);
+    say("The file was changed from outside, and has been read again.");
+    if (list.ids[list.cursor] !== focus) changedAt.set(list.ids[list.cursor], performance.now());
+  } else {
+    shownVersion = state.versions[1];
+    await renewCards();
+    draw();
+  }
+  const looks = (card) => JSON.stringify([card?.state, card?.translation, card?.candidates]);
+  for (const [id, card] of list.cards) {
+    if (shown.has(id) && looks(shown.get(id)) !== looks(card)) changedAt.set(id, performance.now());
+  }
 }
 
 function move(by, selects = false) {
   if (!list.ids.length) return;
   corrected = null;
-  if (selects) list.selected.add(list.ids[list.cursor]);
+  if (selects) select(list.ids[list.cursor]);
   list.cursor = Math.max(0, Math.min(list.ids.length - 1, list.cursor + by));
-  if (selects) list.selected.add(list.ids[list.cursor]);
+  if (selects) select(list.ids[list.cursor]);
   draw();
   scrollToCursor();
   if (missingIds().length) {
@@ -201,23 +290,35 @@ function nextView(by) {
   show({ view: views.at((views.indexOf(list.view) + by) % views.length) });
 }
 
-function toggle(index) {
-  const id = list.ids[index];
-  if (id && !list.selected.delete(id)) list.selected.add(id);
+function nextOrder() {
+  show({ order: ORDERS[(ORDERS.indexOf(list.order) + 1) % ORDERS.length] });
+}
+
+function terms() {
+  const showLabels = (term) => show({ view: "open", search: `"${term}"` });
+  showTerms(useTerm, showLabels).catch(showTrouble);
+  draw();
+}
+
+function tick(index) {
+  anchor = list.ids[index];
+  if (anchor) select(anchor, !list.selected.has(anchor));
   draw();
 }
 
 function selectAll() {
   const wanted = !list.selected.size;
-  const select = () => {
-    list.selected = new Set(wanted ? list.ids : []);
+  const apply = () => {
+    list.selected = new Map();
+    if (wanted) list.ids.forEach((id) => select(id));
     draw();
   };
-  if (list.loading) inTurn(select);
-  else select();
+  if (list.loading) inTurn(apply);
+  else apply();
 }
 
 function clear() {
+  if (showsTerms()) return show({}, here());
   if (list.selected.size) return selectAll();
   $("search").value = "";
   if (list.search) show({ search: "" });
@@ -226,6 +327,14 @@ function clear() {
 // Deciding
 
 const chosenCard = () => (list.loading ? undefined : current());
+const isInPanel = (event) => event.type === "click" && event.composedPath().includes($("panel"));
+
+/** The card in focus, unless it has changed too lately for the reviewer to have read it. */
+function readCard() {
+  const card = chosenCard();
+  if (!(performance.now() - changedAt.get(card?.id) < READING_MS)) return card;
+  say("This label has just changed. Look again.", "failed");
+}
 
 /** Make the call, and show its result only when the server says that it is on disk. */
 async function save(ids, name, fields) {
@@ -238,18 +347,21 @@ async function save(ids, name, fields) {
       for (const [id, revision] of changed) {
         list.revisions.set(id, revision);
         ownChanges.set(id, { revision });
+        if (list.selected.has(id)) list.selected.set(id, revision);
       }
       if (name === "decide" && ids.length > 1) banner("unsaved-");
       if (name === "decide" && ids.length === 1) {
         drafts.delete(ids[0]);
         banner(`unsaved-${ids[0]}`);
       }
+      const approvals = answer.state.counts.approved - state.counts.approved;
       take(answer.state);
+      pollSoon();
       await renewCards().catch(showTrouble);
-      return { ...answer, count: changed.length };
+      return { ...answer, count: changed.length, approvals };
     } catch (error) {
       // The rows in conflict may be on other pages.
-      const renew = ids.length > 1 && !isEditing() ? () => reload(true) : renewCards;
+      const renew = ids.length > 1 && !isEditing() ? reload : renewCards;
       if (error.isConflict) await renew().catch(showTrouble);
       throw error;
     } finally {
@@ -273,16 +385,21 @@ function record(promise, id, describe) {
   return entry.then(({ what }) => say(what));
 }
 
-function decide(ids, action, describe, text = "", revision = null) {
+/** `rows` has each row's revision as the reviewer saw it. */
+function decide(rows, action, describe, text = "") {
+  const ids = [...rows.keys()];
   // While the call waits its turn, others' changes may arrive. Only this tab's own count as seen.
-  const shown = ids.map((id) => [id, revision ?? list.revisions.get(id), ownChanges.get(id)]);
-  const latest = ([id, then, own]) => {
+  const own = new Map(ids.map((id) => [id, ownChanges.get(id)]));
+  const latest = ([id, then]) => {
     const change = ownChanges.get(id);
-    return [id, change === own ? then : change.revision];
+    return [id, change === own.get(id) ? then : change.revision];
   };
-  const seen = () => Object.fromEntries(shown.map(latest));
-  return record(save(ids, "decide", () => ({ action, text, rows: seen() })), ids[0], describe);
+  const unshown = ids.filter((id) => !list.cards.has(id));
+  const fields = () => ({ action, text, unshown, rows: Object.fromEntries([...rows].map(latest)) });
+  return record(save(ids, "decide", fields), ids[0], describe);
 }
+
+const only = (card, revision) => new Map([[card.id, revision ?? list.revisions.get(card.id)]]);
 
 /** It stays until it is dealt with, because the reviewer may be several labels further by now. */
 function refuse(error, card, typed) {
@@ -294,7 +411,8 @@ function refuse(error, card, typed) {
   };
   const buttons = [["Dismiss", dismiss]];
   if (card) buttons.unshift(["Go to the label", () => goTo(card.id)]);
-  banner(name, `Not saved${what}${typed ? `: “${typed}”` : ""}. ${error.message}`, ...buttons);
+  const quote = typed?.length > LONGEST_QUOTE ? `${typed.slice(0, LONGEST_QUOTE)}…` : typed;
+  banner(name, `Not saved${what}${quote ? `: “${quote}”` : ""}. ${error.message}`, ...buttons);
   say("");
 }
 
@@ -302,44 +420,51 @@ function goTo(id) {
   if (list.ids.includes(id) && !isEditing()) move(list.ids.indexOf(id) - list.cursor);
 }
 
-function decideChosen(action, verb) {
-  const card = chosenCard();
-  const ids = [...list.selected];
-  if (ids.length) {
-    list.selected = new Set();
-    const describe = (n) => `${verb} ${counted(n, "label")}`;
-    decide(ids, action, describe).catch((error) => refuse(error));
-  } else if (card?.translation.length) {
+function decideShown(action, verb) {
+  const card = readCard();
+  if (card?.translation.length) {
     const describe = () => `${verb} “${textOf(card.translation)}”`;
-    decide([card.id], action, describe).catch((error) => refuse(error, card));
+    decide(only(card), action, describe).catch((error) => refuse(error, card));
     move(1);
   } else if (card && action === "accept") {
     edit();
   }
 }
 
-function accept() {
-  if (list.selected.size <= PAGE) return decideChosen("accept", "Accepted");
-  $("question-text").textContent = `Accept ${counted(list.selected.size, "label")} as they are?`;
-  $("question-no").onclick = () => $("question").close();
-  $("question-yes").onclick = () => {
-    $("question").close();
-    decideChosen("accept", "Accepted");
-  };
-  $("question").showModal();
+function decideSelected(action, verb) {
+  const rows = list.selected;
+  list.selected = new Map();
+  const describe = (n) => `${verb} ${counted(n, "label")}`;
+  if (rows.size) decide(rows, action, describe).catch((error) => refuse(error));
+}
+
+// The panel's buttons are about the label that it shows, whatever is selected.
+
+async function accept(event) {
+  const count = isInPanel(event) ? 0 : list.selected.size;
+  if (!count) return decideShown("accept", "Accepted");
+  const question = `Accept ${counted(count, "label")} as they are?`;
+  if (count <= PAGE || (await ask(question, "Accept"))) decideSelected("accept", "Accepted");
+}
+
+async function hold(event) {
+  if (isInPanel(event) || !list.selected.size) return decideShown("hold", "Held");
+  const count = [...list.selected.keys()].filter((id) => list.approved.has(id)).length;
+  const question = `Withdraw the approval of ${counted(count, "label")}?`;
+  if (count <= 1 || (await ask(question, "Withdraw"))) decideSelected("hold", "Held");
 }
 
 function correct(card, text, revision) {
   const isNew = text.trim() !== textOf(card.translation);
   const advice = isNew ? ". Press g to make it a glossary entry." : "";
-  const saved = decide([card.id], "edit", () => `Accepted “${text}”${advice}`, text, revision);
+  const saved = decide(only(card, revision), "edit", () => `Accepted “${text}”${advice}`, text);
   move(1);
   corrected = isNew ? card.id : null;
   return saved;
 }
 
 function pick(index) {
-  const card = chosenCard();
+  const card = readCard();
   const text = card?.candidates[index];
   if (text) correct(card, text).catch((error) => refuse(error, card));
 }
@@ -354,7 +479,9 @@ function type(card, text, hint, submit) {
   };
   const save = (typed) => submit(typed, revision).catch((error) => keep(error, typed));
   const start = drafts.get(card.id)?.[hint] || text;
-  openEditor(card.id, { text: start, hint, language: state.languages[1], save, closed: redraw });
+  const setAside = (typed) => keep(new Error("It is there when you edit the label again."), typed);
+  const language = state.languages[1];
+  openEditor(card.id, { text: start, hint, language, save, setAside, closed: redraw });
 }
 
 function edit() {
@@ -365,19 +492,30 @@ function edit() {
 
 function comment() {
   const card = chosenCard();
-  const submit = (text, revision) => decide([card.id], "note", () => "Commented", text, revision);
+  const submit = (text, revision) => decide(only(card, revision), "note", () => "Commented", text);
   if (card) type(card, card.note, "Save comment", submit);
 }
 
 function teach() {
   const id = corrected ?? chosenCard()?.id;
-  if (!id) return;
-  const apply = (fields) => {
-    const saved = save(Object.keys(fields.rows), "teach", () => fields);
-    const entry = `“${fields.source}” is “${fields.target}”`;
-    return record(saved, id, (n) => `${entry}, applied to ${counted(n, "label")}`);
-  };
-  openTeaching(id, apply);
+  if (id) openTeaching({ id }, (fields) => saveEntry(fields, id));
+}
+
+function saveEntry(fields, id) {
+  const count = Object.keys(fields.rows).length;
+  const applied = count ? `, applied to ${counted(count, "label")}` : "";
+  const saved = save(Object.keys(fields.rows), "teach", () => fields);
+  return record(saved, id, () => `“${fields.source}” is “${fields.target}”${applied}`);
+}
+
+/** Learning updates the term's labels. Where it is off, the dialog does. */
+function useTerm(source, target) {
+  if (state.learning.isOn) {
+    return saveEntry({ source, target, rows: {} }).then(() => true, (error) => refuse(error));
+  }
+  return new Promise((resolve) => {
+    openTeaching({ source, target }, (fields) => saveEntry(fields).then(() => resolve(true)));
+  });
 }
 
 async function undo() {
@@ -386,12 +524,19 @@ async function undo() {
   if (!last) return say("Nothing to undo");
   const done = await last;
   if (!done) return;
+  const question = `Withdraw the approval of ${counted(done.approvals, "label")}?`;
+  if (done.approvals > PAGE && !(await ask(question, "Undo"))) {
+    history.push(last);
+    $("undo").disabled = false;
+    return;
+  }
   try {
     await save(Object.keys(done.changed), "undo", () => ({ step: done.step }));
     say(`Undone: ${done.what.replace(/\. Press g.*/, "")}`);
     corrected = null;
-    if (list.ids.includes(done.id)) goTo(done.id);
-    else if (!isEditing()) await inTurn(() => reload(true));
+    if (showsTerms()) terms();
+    else if (list.ids.includes(done.id)) goTo(done.id);
+    else if (!isEditing()) await inTurn(() => reload());
   } catch (error) {
     if (!error.isConflict) history.push(last);
     $("undo").disabled = !history.length;

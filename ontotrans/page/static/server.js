@@ -5,15 +5,21 @@ import { $ } from "./elements.js";
 const GONE =
   "The server does not answer. If you have started it again, open the address that it printed.";
 
+let withEveryCall = () => ({});
 let queue = Promise.resolve();
 let unsaved = 0;
 let hasFailed = false;
+
+/** `fields` gives what the server is told with each call, as it is at that moment. */
+export function tellAlways(fields) {
+  withEveryCall = fields;
+}
 
 export async function call(name, fields = {}) {
   const response = await fetch(`calls/${name}`, {
     method: "POST",
     headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(fields),
+    body: JSON.stringify({ ...withEveryCall(), ...fields }),
   }).catch(() => null);
   const answer = await response?.json().catch(() => null);
   if (response?.ok && answer) return answer;

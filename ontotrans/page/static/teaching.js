@@ -15,14 +15,15 @@ let timer;
 const lesson = () => ({ source: $("term").value, target: $("term-translation").value });
 const ticked = () => previews.filter(({ box }) => box.checked);
 
-/** `apply` gets the fields of the call that saves it all. */
-export async function openTeaching(id, apply) {
+/** `about` is an entry, or a row's `id` to guess one from. `apply` gets the fields of the call. */
+export async function openTeaching(about, apply) {
   const finish = async (rows, accept) => {
-    const seen = Object.fromEntries(rows.map(({ id, revision }) => [id, revision]));
+    const seen = (some) => Object.fromEntries(some.map(({ id, revision }) => [id, revision]));
+    const unticked = seen(previews.filter(({ box }) => !box.checked));
     round += 1;
     enable(false, false);
     try {
-      await apply({ ...lesson(), rows: seen, accept });
+      await apply({ ...lesson(), rows: seen(rows), unticked, accept });
       $("teach").close();
     } catch (error) {
       if (error.isConflict) await preview();
@@ -37,7 +38,8 @@ export async function openTeaching(id, apply) {
   // At once, so that what is typed next is not taken for commands.
   $("teach").showModal();
   const own = reset("Looking for the term…");
-  const guess = await inTurn(() => call("guess", { id })).catch(() => ({ source: "", target: "" }));
+  const blank = () => ({ source: "", target: "" });
+  const guess = about.id ? await inTurn(() => call("guess", about)).catch(blank) : about;
   if (own !== round) return;
   $("term").value = guess.source;
   $("term-translation").value = guess.target;
@@ -48,6 +50,7 @@ export async function openTeaching(id, apply) {
 function enable(canSave, canApply) {
   isReady = canApply;
   const count = ticked().length;
+  $("teach-unticked").hidden = count === previews.length;
   $("teach-only").disabled = !canSave;
   $("teach-only").hidden = canApply && !count;
   $("teach-apply").disabled = !canApply;
