@@ -135,13 +135,13 @@ class English(Language):
     )
     offensive = re.compile(
         r"fuck|shit|\b(?:arse|ass)(?:hole)?s?\b|\b(?:cunt|whore|slut|bitch|tit|dick|cock|prick)s?\b"
-        r"|\b(?:piss|wank|nigg|negro|fag|puss[yi]|crap|crippl|g[iy]ps[yi]|hooker|twat)",
+        r"|\b(?:piss|wank|nigg|negro|fag|puss[yi]|crap\b|cripples?\b|g[iy]ps[yi]|hooker|twat)",
         re.IGNORECASE,
     )
     # Labels are full of them, and a good translation often has no word for them.
     light_words = word_set(
         "accordance according all also amount any been being both can could did does due each "
-        "either etc had how may more must one other out own regarding related relating respect "
+        "either etc had how may more must one other out own regarding related relating respect see "
         "shall should some such their them there thereof these they this those through type types "
         "used were what when where whether whose will would"
     )

@@ -67,6 +67,8 @@ _TAKE_A_NOUN = re.compile(
     r"|stück|beispiel|liter|meter|tonne|pfund|ratio|quote|verhältnis)$"
 )
 _TWO_CAPITALS = re.compile(r"(?<![\w-])(?=([A-ZÄÖÜ][a-zäöüß]{2,}) ([A-ZÄÖÜ][a-zäöüß]{2,})\b)")
+# "CO2 Emissionen" lacks its hyphen. Later in a label, an acronym may belong to the word before.
+_ACRONYM_AND_NOUN = re.compile(r"^(?![IVX]+ )[A-Z]{2,}\d? ([A-ZÄÖÜ][a-zäöüß]{2,})\b")
 _LONGEST_LABEL = 7  # words
 _LINKED = re.compile(r"(?:ungs|[hk]eits|schafts|ions|täts)$")
 _ADJECTIVE = re.compile(
@@ -192,6 +194,9 @@ def _lacks_ending(before: Sequence[str], noun: Cells) -> bool:
 def split_compounds(text: str) -> Iterator[str]:
     """Two nouns with a space between them that German writes as one: "Kredit Risiko"."""
     is_sentence = len(text.split()) > _LONGEST_LABEL  # where one object may follow another
+    for pair in _ACRONYM_AND_NOUN.finditer(text) if not is_sentence else ():
+        if noun_cells(pair[1]) != ANY:
+            yield pair[0]
     for pair in _TWO_CAPITALS.finditer(text):
         first, second = pair[1].lower(), pair[2].lower()
         if _LINKED.search(first):

@@ -13,7 +13,8 @@ from ontotrans.translation.protection import VERBATIM
 from ontotrans.translation.types import Flag, Task
 from ontotrans.translation.words import content_of, runs, stems_of, words_of
 
-_WORD = re.compile(r"(?<![\w'])[^\W\d_]{2,}(?![\w])")
+# Not a part of a name such as "example.org".
+_WORD = re.compile(r"(?<![\w'.])[^\W\d_]{2,}(?!\w|\.\w)")
 # With the hyphen of a first part, whose linking letters are no ending: "Zahlungs-".
 _WORD_OR_START = re.compile(r"(?<!\w)[^\W\d_]{4,}(?!\w|\.\S|\.\s+[a-z\d])-?")
 # Phrases up to this length tell which target words a source word may give.
@@ -72,10 +73,11 @@ class _Reader:
         given = [target for match in self._matches for target in match.targets]
         given += [text for markup in task.markup for text in markup.translations]
         given += [match.target for match in task.near]
-        self._given = " ".join(given).lower()
+        self._given = "; ".join(given).lower()
         self._given_words = {*words_of(self._given), *words_of(task.text)}
         self._words = list(_ordinary_words(task))
         grammar = task.source.function_words | task.source.light_words
+        grammar |= _left_to_the_rules(task)
         content = [word for word in self._words if len(word[0]) > 2]
         self._content = [word for word in content if word[0].lower() not in grammar]
         self._uncovered = _distinct(word[0] for word in self._content if not self._covered(word))
@@ -154,6 +156,14 @@ def _ordinary_words(task: Task) -> Iterator[re.Match[str]]:
     for index, word in enumerate(_WORD.finditer(task.text)):
         if word.start() not in taken and word[0][0 if index else 1 :].islower():
             yield word
+
+
+def _left_to_the_rules(task: Task) -> set[str]:
+    """Numbers, and the words that turn a meaning round."""
+    language, text = task.source, task.text
+    found = [word[0] for its in language.turning_words.values() for word in its.finditer(text)]
+    found += [words for words, _ in language.numerals.said(text)] if language.numerals else []
+    return set(words_of(" ".join(found)))
 
 
 def _sounds(text: str) -> str:

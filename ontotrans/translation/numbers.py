@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import product
 from typing import Literal
 
 from babel import Locale, UnknownLocaleError
@@ -61,7 +62,7 @@ def localised(
         local = written.translate(
             str.maketrans({theirs.group: ours.group, theirs.decimal: ours.decimal})
         )
-        for gap, point in ((".", ","), (" ", ","), (",", ".")) if kind else ():
+        for gap, point in product(",. ", ",.") if kind else ():
             other = written.translate(str.maketrans({theirs.group: gap, theirs.decimal: point}))
             spellings.setdefault(other, local if kind == "quantity" else written)
         if kind:

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from ontotrans.engines.engine import UNKNOWN
 from ontotrans.languages.language import Language
-from ontotrans.terms.matching import Match, TermIndex
+from ontotrans.terms.matching import Match, TermIndex, overlaps
 from ontotrans.translation.numbers import keeps_digits, unmatched_numbers
 from ontotrans.translation.protection import (
     VERBATIM,
@@ -183,16 +183,31 @@ def keeps_span(task: Task, span: Protected, translation: str) -> bool:
 
 
 def _wrong_numbers(task: Task, translation: str) -> Iterator[Flag]:
-    """A term answers for the numbers in it. Only a model is suspected of adding one."""
+    """A term answers for the numbers in it. Only a model must not add one, or spell out "1,000"."""
     used = [*task.terms, *(hint for hint in task.hints if task.uses(hint, translation))]
     if changed := changed_numbers(task.without(used), translation, task.source, task.target):
         yield from changed
-    elif re.search(r"\d", translation):
+        return
+    for span in task.protected:
+        number = task.text[span.start : span.end]
+        is_figure = span.kind == "number" and not number.isdigit() and not overlaps(span, used)
+        # "2.5 million" may be "2.500.000".
+        if (
+            is_figure
+            and not keeps_digits(number, translation)
+            and _figures(translation) < _figures(task.text)
+        ):
+            yield Flag("figure", f'"{number}" was not written in digits')
+    if re.search(r"\d", translation):
         given = [task.text, *(text for match in task.terms + task.hints for text in match.targets)]
         given += [text for markup in task.markup for text in markup.translations]
         for number in unmatched_numbers(translation, task.target, "; ".join(given), task.source):
             if number[0].isdigit():
                 yield Flag("added number", f'the number "{number}" was added')
+
+
+def _figures(text: str) -> int:
+    return len(re.findall(r"\d[\d.,]*", text))
 
 
 def _lost_spans(task: Task, translation: str) -> Iterator[Flag]:
@@ -218,12 +233,15 @@ def _lost_meaning(task: Task, translation: str) -> Iterator[Flag]:
     own_words = task.without([*task.protected, *task.terms])
     for kind, pattern in task.source.turning_words.items():
         possible = task.target.possible_turning_words.get(kind)
-        if not possible or not pattern.search(own_words) or possible.search(translation):
+        if not possible or not pattern.search(task.text) or possible.search(translation):
             continue
-        trusted = (h for h in task.hints if h not in task.mined and task.uses(h, translation))
-        if word := pattern.search(task.without([*task.terms, *trusted])):
-            lost = "a negation" if kind == "negation" else f'the sense of "{word[0]}"'
-            yield Flag("negation", f"{lost} was lost")
+        trusted = [h for h in task.hints if h not in task.mined and task.uses(h, translation)]
+        spans = [(span.start, span.end) for span in (*task.protected, *task.terms, *trusted)]
+        for word in pattern.finditer(task.text):
+            if not any(start <= word.start() < end for start, end in spans):
+                lost = "a negation" if kind == "negation" else f'the sense of "{word[0]}"'
+                yield Flag("negation", f"{lost} was lost")
+                break
     if _ordinary_words(own_words) and not re.search(r"[^\W\d_]{2}", translation):
         yield Flag("empty", "the words were lost")
 

@@ -27,6 +27,7 @@ def knowledge():
         ("Secured credit risks", "Besicherte Kreditrisiken", {}),
         ("Hedging risk", "Hedging-Risiko", {}),
         ("Secured costs of Acme, IFRS 9", "Besicherte Kosten von Acme, IFRS 9", {}),
+        ("Costs of example.org", "Kosten von example.org", {}),
         ("Kidney costs", "Nierenkosten", {"uncovered": ("Kidney",)}),
         ("Credit risk", "Kreditrisiko der Verfildung", {"invented": ("Verfildung",)}),
         ("Chest", "Chest", {"left_in_source": ("Chest",)}),
@@ -39,6 +40,12 @@ def test_each_kind_of_doubtful_word_is_named(knowledge, source, translation, exp
     found = word_findings(knowledge.tasks.task(source), translation, knowledge)
     assert found == WordFindings(**expected)
     assert len(flags(found)) == len(expected)
+
+
+def test_two_terms_side_by_side_do_not_excuse_a_split_compound():
+    knowledge = hybrid(lexicon=[("credit", "Kredit"), ("risk", "Risiko")]).knowledge
+    found = word_findings(knowledge.tasks.task("Credit risk"), "Kredit Risiko", knowledge)
+    assert found.split_compounds == ("Kredit Risiko",)
 
 
 def test_each_kind_has_a_code_of_its_own():
@@ -73,6 +80,7 @@ def test_a_language_without_a_dictionary_cannot_tell():
 def test_only_nouns_that_belong_together_are_a_split_compound():
     assert GERMAN.split_compounds("Wert des Zins Swap") == ["Zins Swap"]
     assert GERMAN.split_compounds("Rückstellungs Betrag") == ["Rückstellungs Betrag"]
+    assert GERMAN.split_compounds("CO2 Emissionen") == ["CO2 Emissionen"]
     for right in ("Summe Aktiva", "Gezahlte Zinsen", "Zehn Millionen Euro", "Deutsche Bank"):
         assert GERMAN.split_compounds(right) == []
 

@@ -57,6 +57,14 @@ def test_short_forms_are_spelled_out_for_the_model(label, asked):
     assert engine.asked[0] == asked
 
 
+def test_a_term_beside_a_small_word_does_not_hide_it():
+    label, answers = (
+        "Revenue up, costs down",
+        ["Umsatz, Kosten sinken", "Mehr Umsatz, weniger Kosten"],
+    )
+    assert texts(hybrid({label: answers}, glossary=[("revenue", "Umsatz")]), label) == answers[1:]
+
+
 def test_a_short_form_that_the_glossary_has_stays():
     pipeline = hybrid(glossary=[("excl.", "exkl.")])
     assert texts(pipeline, "Revenue excl. fees") == ["Revenueung exkl. feesung"]
@@ -67,6 +75,8 @@ def test_a_short_form_that_the_glossary_has_stays():
     [
         ("de", "1,000 shares", "1,000 Aktien", "1.000 Aktien"),
         ("de", "From 1,000 to 2,500.50", "Von 1,000 bis 2,500.50", "Von 1.000 bis 2.500,50"),
+        ("de", "Over 1,000", ["Über tausend", "Über 1,000"], "Über 1.000"),
+        ("de", "Over 2,500.50", "Über 2,500,50", "Über 2.500,50"),
         ("de", "Par value 0.125", "Nennwert 0.125", "Nennwert 0,125"),
         ("de", "From 1.5 to 2.5 %", "Von 1.5 bis 2.5 %", "Von 1,5 bis 2,5 %"),
         ("de", "EUR 1,000.50", "", "EUR 1.000,50"),
