@@ -1,7 +1,8 @@
-"""A CSV, TSV or xlsx list of labels, which gets a column for the target language."""
+"""A list of labels or a ROBOT template, which gets a column for the target language."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from pathlib import Path
 
 from ontotrans.errors import InputError, OutputError
@@ -15,8 +16,9 @@ from ontotrans.files.tables.reading import read_tables
 from ontotrans.files.tables.table import Row, Table
 from ontotrans.files.text import portable
 from ontotrans.ontology.document import Change, Label, Ontology, Reading
-from ontotrans.ontology.list_columns import Columns, find_columns, source_column
+from ontotrans.ontology.list_columns import EXCEL_COLUMNS, Columns, find_columns, source_column
 from ontotrans.ontology.properties import RDFS
+from ontotrans.ontology.robot_template import is_template_row, template_columns
 
 _ROWS_SHOWN = 5
 
@@ -30,31 +32,59 @@ class LabelList:
         self._reading = reading
         self._file = self._with_header(file)
         self._tables = read_tables(self._file, self._is_header)
-        found = [(t, find_columns(t, reading, file.name)) for t in self._tables if t.filled_rows]
-        self._columns = [columns for _, columns in found if columns]
+        found = [(table, self._find_columns(table)) for table in self._tables if table.filled_rows]
+        self._columns = [columns for _, its in found for columns in its]
         if not self._columns:
             raise self._no_column_error()
-        self.ontology = self._read([note for pair in found for note in _notices(*pair)])
+        for columns in self._columns if reading.is_for_writing else ():
+            if columns.sheet and columns.target >= EXCEL_COLUMNS:
+                raise OutputError(
+                    f"{file.name}: sheet {columns.sheet!r} uses all of Excel's {EXCEL_COLUMNS:,} "
+                    f"columns; empty one, or head one '{reading.target_language}'"
+                )
+        notices = (note for table, its in found for note in _notices(table, its))
+        self.ontology = self._read(list(dict.fromkeys(notices)))
 
     def render(self, changes: Sequence[Change]) -> dict[Path, bytes]:
+        by_place: dict[Hashable, list[Change]] = defaultdict(list)
+        for change in changes:
+            by_place[(change.old or change.source).place].append(change)
         cells: _Cells = defaultdict(lambda: defaultdict(dict))
-        texts = {change.source.place: change.text for change in changes if change.text}
-        emptied = {change.old.place for change in changes if change.old and not change.text}
         for columns in self._columns:
-            if columns.target_heading:
-                cells[columns.sheet][columns.header.line][columns.target] = columns.target_heading
+            for line, heading in columns.headings.items():
+                cells[columns.sheet][line][columns.target] = heading
             for row in columns.rows:
-                text = texts.get((columns.sheet, row.line))
+                its_changes = by_place.get((columns.sheet, row.line, columns.target), [])
                 # In a text file a row with no translation still needs its separator.
                 is_short = not columns.sheet and len(row.cells) <= columns.target
-                if text or is_short or (columns.sheet, row.line) in emptied:
-                    cells[columns.sheet][row.line][columns.target] = text or ""
+                if its_changes or is_short:
+                    text = self._changed_cell(row, columns, its_changes)
+                    cells[columns.sheet][row.line][columns.target] = text
         data = self._with_cells(cells) if cells else self._file.data
         self._prove(data, cells)
         return {self.output: compress_for(self.output, data)}
 
+    def _find_columns(self, table: Table) -> list[Columns]:
+        templated = template_columns(table, self._reading, self._file.name)
+        if templated is not None:
+            return templated
+        columns = find_columns(table, self._reading, self._file.name)
+        return [columns] if columns else []
+
+    def _changed_cell(self, row: Row, columns: Columns, changes: list[Change]) -> str:
+        separator = columns.separators[1]
+        replaced = {change.old.text: change.text for change in changes if change.old}
+        kept = (replaced.get(old, old) for old in _texts(row, columns.target, separator))
+        texts = list(filter(None, [*kept, *(x.text for x in changes if not x.old)]))
+        if separator == "|":
+            return separator.join(text.replace("|", "\\|") for text in texts)
+        if separator and (clashing := [text for text in texts if separator in text]):
+            cause = f"the translation {clashing[0]!r} holds its column's separator {separator!r}"
+            raise OutputError(f"{self._file.name}:{row.line}: {cause}; use SPLIT=| there")
+        return separator.join(texts if separator else texts[-1:])
+
     def _is_header(self, row: Row) -> bool:
-        return source_column(row, self._reading) is not None
+        return source_column(row, self._reading) is not None or is_template_row(row)
 
     def _with_header(self, file: InputFile) -> InputFile:
         """A plain list gets one, without which nobody could tell its two columns apart later."""
@@ -84,31 +114,23 @@ class LabelList:
         )
 
     def _read(self, notices: list[str]) -> Ontology:
-        labels = []
-        parents = {}
-        seen: Counter[str] = Counter()
-        source, target = self._reading.source_language, self._reading.target_language
+        labels: list[Label] = []
+        languages = self._reading.source_language, self._reading.target_language
         rows = [(c, row) for c in self._columns for row in c.rows if _is_translatable(row, c)]
-        uses = Counter(_name(row, columns) for columns, row in rows)
-        first: dict[str, str] = {}
+        subjects, parents = _subjects_and_parents(rows)
         for columns, row in rows:
-            name, parent = _name(row, columns), _text(row, columns.parent)
-            # By their order alone, a new "Other" would take the review row of the one below it.
-            unique = f"{parent} > {name}" if parent and uses[name] > 1 else name
-            seen[unique] += 1
-            subject = unique if seen[unique] == 1 else f"{unique} ({seen[unique]})"
-            first.setdefault(name, subject)
-            place = (columns.sheet, row.line)
-            text, translation = _text(row, columns.source), _text(row, columns.target)
-            check_label_length(max(text, translation, key=len), self._file.name, row.line)
-            labels.append(Label(subject, RDFS + "label", text, source, place))
-            if translation:
-                labels.append(Label(subject, RDFS + "label", translation, target, place))
-            if parent:
-                parents[subject] = parent
+            subject = subjects[columns.sheet, row.line]
+            place = (columns.sheet, row.line, columns.target)
+            sources = _texts(row, columns.source, columns.separators[0])
+            targets = _texts(row, columns.target, columns.separators[1])
+            if columns.property == RDFS + "label":
+                sources = sources or [""]  # so that the row counts as skipped
+            for language, texts in zip(languages, (sources, targets), strict=True):
+                for text in texts:
+                    check_label_length(text, self._file.name, row.line)
+                    labels.append(Label(subject, columns.property, text, language, place))
         inventory = Counter((label.property, label.language) for label in labels if label.text)
-        links = {subject: [first.get(parent, parent)] for subject, parent in parents.items()}
-        return Ontology(tuple(labels), links, inventory=inventory, notices=tuple(notices))
+        return Ontology(tuple(labels), parents, inventory=inventory, notices=tuple(notices))
 
     def _with_cells(self, cells: _Cells) -> bytes:
         if workbook.is_workbook(self._file.data):
@@ -140,6 +162,35 @@ class LabelList:
             )
 
 
+def _subjects_and_parents(
+    rows: list[tuple[Columns, Row]],
+) -> tuple[dict[tuple[str, int], str], dict[str, list[str]]]:
+    """A name of its own for each row, by sheet and line, and the parent of each name."""
+    distinct = {(columns.sheet, row.line): (columns, row) for columns, row in reversed(rows)}
+    uses = Counter(_name(row, columns) for columns, row in distinct.values())
+    seen: Counter[str] = Counter()
+    subjects, parents = {}, {}
+    by_name: dict[str, str] = {}
+    by_label: dict[str, str] = {}
+    for key in dict.fromkeys((columns.sheet, row.line) for columns, row in rows):
+        columns, row = distinct[key]
+        name = _name(row, columns)
+        parent = next(filter(None, (_text(row, column) for column in columns.parents)), "")
+        # By their order alone, a new "Other" would take the review row of the one below it.
+        unique = f"{parent} > {name}" if parent and uses[name] > 1 else name
+        seen[unique] += 1
+        subjects[key] = subject = unique if seen[unique] == 1 else f"{unique} ({seen[unique]})"
+        by_name.setdefault(name, subject)
+        by_label.setdefault(_text(row, columns.source), subject)
+        if parent:
+            parents[subject] = parent
+    links = {
+        subject: [by_name.get(parent) or by_label.get(parent.partition("|")[0].strip("' "), parent)]
+        for subject, parent in parents.items()
+    }
+    return subjects, links
+
+
 def _name(row: Row, columns: Columns) -> str:
     # The row's number is the last resort, since it changes when a row is inserted above.
     return _text(row, columns.id) or _text(row, columns.source) or f"row {row.line}"
@@ -149,14 +200,22 @@ def _text(row: Row, column: int | None) -> str:
     return portable(row.cell(column))
 
 
+def _texts(row: Row, column: int, separator: str) -> list[str]:
+    cell = _text(row, column)
+    parts = re.split(rf"(?<!\\){re.escape(separator)}", cell) if separator else [cell]
+    texts = (part.replace("\\|", "|").strip() if separator else part for part in parts)
+    return list(dict.fromkeys(filter(None, texts)))
+
+
 def _is_translatable(row: Row, columns: Columns) -> bool:
     return columns.source not in row.not_text and columns.target not in row.locked
 
 
-def _notices(table: Table, columns: Columns | None) -> Iterator[str]:
-    if columns is None:
+def _notices(table: Table, its_columns: list[Columns]) -> Iterator[str]:
+    if not its_columns:
         yield f"sheet {table.sheet!r} has no label column"
         return
+    columns = its_columns[0]
     if columns.header != table.filled_rows[0]:
         yield f"row {columns.header.line} is taken as the header, below a title"
     below = (row for row in table.rows if row.line > columns.header.line)

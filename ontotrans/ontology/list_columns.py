@@ -1,5 +1,6 @@
 """Find the columns of a label list."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from ontotrans.files.tables.header import (
@@ -13,7 +14,9 @@ from ontotrans.files.tables.header import (
 from ontotrans.files.tables.table import Row, Table
 from ontotrans.languages.tags import english_name, language_codes, language_names
 from ontotrans.ontology.document import Reading
+from ontotrans.ontology.properties import RDFS
 
+EXCEL_COLUMNS = 16_384  # up to XFD
 # In order of preference.
 _LABEL_HEADERS = (
     "label",
@@ -36,9 +39,11 @@ class Columns:
     rows: list[Row]
     source: int
     target: int
-    target_heading: str | None  # None if the column is there already
+    headings: Mapping[int, str]  # of a new target column, by line
     id: int | None
-    parent: int | None
+    parents: tuple[int, ...]
+    property: str = RDFS + "label"
+    separators: tuple[str, str] = ("", "")  # between several texts in a source and a target cell
 
 
 def source_column(row: Row, reading: Reading) -> int | None:
@@ -55,17 +60,29 @@ def find_columns(table: Table, reading: Reading, file_name: str) -> Columns | No
         return None
     target = _target_column(header, reading)
     check_headed_once(header, (source, target), file_name)
-    width = max(row.width for row in table.rows) if table.sheet else len(header.cells)
+    headings = {header.line: _target_heading(header.cell(source), reading)}
+    parent = named_column(header, reading.parent_properties or _PARENT_HEADERS)
     return Columns(
         sheet=table.sheet or "",
         header=header,
         rows=rows_below(table, header, file_name),
         source=source,
-        target=width if target is None else target,
-        target_heading=_target_heading(header.cell(source), reading) if target is None else None,
+        target=first_free_column(table, header) if target is None else target,
+        headings=headings if target is None else {},
         id=named_column(header, _ID_HEADERS),
-        parent=named_column(header, reading.parent_properties or _PARENT_HEADERS),
+        parents=() if parent is None else (parent,),
     )
+
+
+def first_free_column(table: Table, header: Row, taken: Collection[int] = ()) -> int:
+    """The one after the last. In a sheet that reaches Excel's edge, an empty one before it."""
+    width = max(row.width for row in table.rows) if table.sheet else len(header.cells)
+    free = max([width, *(column + 1 for column in taken)])
+    if not table.sheet or free < EXCEL_COLUMNS:
+        return free
+    used = {i for row in table.rows for i, cell in enumerate(row.cells) if cell}
+    used = used.union(taken, *(row.locked | row.not_text for row in table.rows))
+    return next((i for i in range(min(used), EXCEL_COLUMNS) if i not in used), free)
 
 
 def _target_column(header: Row, reading: Reading) -> int | None:

@@ -17,10 +17,13 @@ from ontotrans.ontology.collector import collection_paused
 from ontotrans.ontology.destination import Destination
 from ontotrans.ontology.document import Document, Ontology, Reading
 from ontotrans.ontology.label_list import LabelList
+from ontotrans.ontology.other_formats import refuse_by_content, refuse_by_name
 from ontotrans.ontology.properties import OWL, RDF
 from ontotrans.ontology.rdf.blocks import Source
 from ontotrans.ontology.rdf.document import RdfDocument
 from ontotrans.ontology.rdf.json_ld import JsonLd
+from ontotrans.ontology.rdf.obo import Obo
+from ontotrans.ontology.rdf.owl_functional import OwlFunctional
 from ontotrans.ontology.rdf.owl_xml import OwlXml
 from ontotrans.ontology.rdf.rdf_xml import RdfXml
 from ontotrans.ontology.rdf.syntax import Syntax
@@ -32,11 +35,21 @@ from ontotrans.ontology.xbrl.document import XbrlDocument
 from ontotrans.ontology.xbrl.layout import Layout, archive_layout, file_layout, folder_layout
 from ontotrans.ontology.xbrl.names import LINKBASE, SCHEMA
 
-_FORMATS = "RDF/XML, Turtle, N-Triples, JSON-LD, OWL/XML, XBRL, and label lists in CSV, TSV or xlsx"
+_FORMATS = (
+    "RDF/XML, Turtle, N-Triples, TriG, N-Quads, JSON-LD, OWL/XML, OWL's functional syntax, OBO, "
+    "XBRL, and label lists in CSV, TSV or xlsx"
+)
 _TAXONOMIES = (XbrlDocument, AttachedDocument)
+_COMMENTS = r"\s*(?:[#!][^\r\n]*[\r\n]\s*(?!\s)){0,10000}"
 _TURTLE_START = re.compile(
-    r"\s*(?:#[^\r\n]*[\r\n]\s*(?!\s)){0,10000}"
-    r"(?:@prefix|@base|(?i:prefix\s+\S*:|base)\s*<|<[^\s<>]*>\s*(?:<|a\s)|_:\S+\s+<)"
+    rf"{_COMMENTS}(?:@prefix|@base|(?i:prefix\s+\S*:|base|graph)\s*<|<[^\s<>]*>\s*(?:[<{{]|a\s)"
+    r"|_:\S+\s+[<{]|\{\s*(?:<|_:))"
+)
+_FUNCTIONAL_START = re.compile(
+    rf"{_COMMENTS}(?:Prefix\s*\([^\s(]*\s*=|Ontology\s*\(\s*(?:[<#]|\w+\())"
+)
+_OBO_START = re.compile(
+    rf"{_COMMENTS}(?:(?:format|data)-version\s*:|\[(?:Term|Typedef|Instance)\]\s)"
 )
 _JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*["}]')
 _KINDS = {
@@ -44,7 +57,10 @@ _KINDS = {
     **dict.fromkeys((".ttl", ".turtle", ".n3", ".nt"), "turtle"),
     **dict.fromkeys((".json", ".jsonld"), "json"),
     **dict.fromkeys((".csv", ".tsv", ".tab"), "table"),
+    **dict.fromkeys((".trig", ".nq"), "turtle"),
     ".xlsx": "xlsx",
+    ".obo": "obo",
+    ".ofn": "functional",
 }
 
 
@@ -67,10 +83,19 @@ def read_as_given(path: Path, reading: Reading) -> Ontology:
 
 
 def _open(path: Path, reading: Reading, destination: Destination) -> Document:
-    language = reading.target_language
     if path.is_dir():
-        return _taxonomy(folder_layout(path, destination, language), reading)
+        return _taxonomy(folder_layout(path, destination, reading.target_language), reading)
     file = read_input(path)
+    refuse_by_content(file)
+    try:
+        return _open_file(path, file, reading, destination)
+    except InputError:
+        refuse_by_name(file)
+        raise
+
+
+def _open_file(path: Path, file: InputFile, reading: Reading, destination: Destination) -> Document:
+    language = reading.target_language
     if is_workbook(file.data):
         return LabelList(file, reading, _output(path, destination, language, "xlsx"))
     if is_archive(file.data):
@@ -90,13 +115,21 @@ def _open(path: Path, reading: Reading, destination: Destination) -> Document:
         syntax = _xml_syntax(root, name)
         del root
     else:
-        syntax = JsonLd(name, reading.contexts) if kind == "json" else Turtle(name)
+        syntax = _text_syntax(kind, file, reading)
     return RdfDocument(name, source, syntax, reading, _output(path, destination, language, kind))
 
 
 def _taxonomy(layout: Layout, reading: Reading) -> Document:
     layout.store.published = read_bases(reading.bases)
     return (AttachedDocument if layout.attaches else XbrlDocument)(layout, reading)
+
+
+def _text_syntax(kind: str, file: InputFile, reading: Reading) -> Syntax:
+    if kind == "json":
+        return JsonLd(file.name, reading.contexts)
+    if kind == "obo":
+        return Obo(file.name, reading.target_language if reading.is_for_writing else None)
+    return OwlFunctional(file.name) if kind == "functional" else Turtle(file.name, file.suffix)
 
 
 def _xml_syntax(root: Element, name: str) -> Syntax:
@@ -113,7 +146,9 @@ def _output(path: Path, destination: Destination, language: str, kind: str) -> P
     """The output has the input's format, so its name must not promise another."""
     output = destination.file_for(path, language)
     suffix = plain_name(output.name).suffix.lower()
-    if suffix != plain_name(path.name).suffix.lower() and _KINDS.get(suffix, kind) != kind:
+    own = plain_name(path.name).suffix.lower()
+    has_graphs = own in (".trig", ".nq")  # which Turtle and N-Triples cannot hold
+    if suffix != own and suffix in _KINDS and (has_graphs or _KINDS[suffix] != kind):
         raise OutputError(f"{output}: the output keeps the input's format, which is not {suffix}")
     return output
 
@@ -123,17 +158,16 @@ def _kind(file: InputFile, text: str) -> str:
         raise InputError(file.name, "the file is empty")
     if looks_like_xml(text):
         return "xml"
-    if _JSON_START.match(text):
-        return "json"
-    if _TURTLE_START.match(text):
-        return "turtle"
+    starts = {
+        "json": _JSON_START,
+        "turtle": _TURTLE_START,
+        "functional": _FUNCTIONAL_START,
+        "obo": _OBO_START,
+    }
+    if by_content := next((kind for kind, start in starts.items() if start.match(text)), None):
+        return by_content
     # `.owl` files come in every syntax.
-    by_name = {".owl": "xml", ".txt": "table", "": "table", **_KINDS}.get(file.suffix)
-    if by_name in ("turtle", "json", "table") or (
-        by_name == "xml" and text.lstrip().startswith("<")
-    ):
+    by_name = {".owl": "xml", ".txt": "table", "": "table", **_KINDS}.get(file.suffix, "")
+    if by_name in (*starts, "table") or (by_name == "xml" and text.lstrip().startswith("<")):
         return by_name
-    if re.match(r"\s*(Prefix|Ontology)\s*[(:]", text):
-        cause = "OWL's functional and Manchester syntaxes are not read; save it as RDF/XML"
-        raise InputError(file.name, cause)
     raise InputError(file.name, f"the format is none of: {_FORMATS}")

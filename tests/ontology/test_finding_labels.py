@@ -207,3 +207,12 @@ def test_replacing_a_label_that_an_axiom_annotates_is_reported(run):
     axiom = '[] a owl:Axiom ; owl:annotatedTarget "Alt"@de . ex:a rdfs:label "Cash", '
     summary = run(axiom + '"Alt"@de .', axiom + '"Cashung"@de .', retranslate=True)
     assert summary.notices == ("1 replaced label(s) are still named by an owl:Axiom",)
+
+
+@pytest.mark.parametrize("retranslate", [False, True])
+def test_a_plain_literal_has_its_language_in_its_text(run, retranslate):
+    body = """ex:a rdfs:label "Invoice@en"^^rdf:PlainLiteral .
+        ex:b rdfs:label "Ship@"^^rdf:PlainLiteral, "Boot@de"^^rdf:PlainLiteral ."""
+    expected = body.replace("Boot", "Schiff") if retranslate else body
+    script = {"Invoice": "Rechnung", "Ship": "Schiff"}
+    run(body, expected + 'ex:a rdfs:label "Rechnung"@de .', script, retranslate=retranslate)

@@ -6,6 +6,7 @@ import random
 import re
 from xml.sax.saxutils import escape, quoteattr
 
+import pyhornedowl
 import pytest
 import rdflib
 from lxml import etree
@@ -67,7 +68,7 @@ def iri(name):
     return PREFIXES[prefix] + local
 
 
-def turtle(dice, nodes):
+def turtle(dice, nodes, has_graphs=False):
     def gap():
         return dice.choice([" ", " ", "\n", "\n  ", "\r\n\t", " # a ; \"b' . [\n"])
 
@@ -97,19 +98,42 @@ def turtle(dice, nodes):
     for name, pairs in nodes:
         statement = f"{name or '[]'}{gap()}{body(pairs)}"
         statement = dice.choice([statement] if name else [statement, f"[{statement[2:]} ]"])
-        text += f"{statement}{gap()}.{gap()}" + dice.choice(["", "", "PREFIX p: <p.>\n"])
+        stopless = statement + gap()
+        statement = f"{stopless}.{gap()}"
+        if has_graphs:
+            start = dice.choice(["ex:g", f"<{iri('ex:g')}>", f"GRAPH{gap()}ex:g", "graph ex:g"])
+            inside = dice.choice([statement, stopless, f"ex:n ex:n 1 .{gap()}{statement}"])
+            statement = f"{start}{gap()}{{{gap()}{inside}}}{gap()}"
+        text += statement + dice.choice(["", "", "PREFIX p: <p.>\n"])
     return text
 
 
-def ntriples(dice, nodes):
+def trig(dice, nodes):
+    return turtle(dice, nodes, has_graphs=True)
+
+
+def ntriples(dice, nodes, graph=""):
     def term(value):
         if isinstance(value, str):
             return value if value.startswith("_:") else f"<{iri(value)}>"
         return json.dumps(value[0], ensure_ascii=False) + (value[1] and f"@{value[1]}")
 
     ends = [" .\n", " .\r\n", ' . # a . "\n', " .\n\n"]
-    lines = [" ".join(map(term, triple)) + dice.choice(ends) for triple in flattened(nodes)]
+    lines = [" ".join(map(term, triple)) + graph + dice.choice(ends) for triple in flattened(nodes)]
     return "".join(dice.sample(lines + lines[:1], len(lines) + 1))
+
+
+def nquads(dice, nodes):
+    return ntriples(dice, nodes, f" <{iri('ex:g')}>")
+
+
+def named_graph(path):
+    """All that the file says, which must be said in `ex:g`."""
+    syntax = {".trig": "trig", ".nq": "nquads"}[path.suffix]
+    dataset = rdflib.Dataset()
+    dataset.parse(data=path.read_bytes(), format=syntax, publicID=PREFIXES["ex"])
+    assert {graph for *_, graph in dataset.quads()} <= {EX.g}
+    return dataset.graph(EX.g)
 
 
 def xml_gap(dice):
@@ -203,7 +227,49 @@ def owl_graph(path):
     return graph
 
 
+def functional(dice, nodes):
+    def gap():
+        return dice.choice([" ", " ", "\n", "\r\n\t", ' # a ) " (\n'])
+
+    def term(value):
+        if isinstance(value, str):
+            return value if value.startswith("_:") else dice.choice([value, f"<{iri(value)}>"])
+        return '"' + re.sub(r'["\\]', r"\\\g<0>", value[0]) + '"' + (value[1] and f"@{value[1]}")
+
+    notes = ["", "", 'Annotation(rdfs:label "no") ']
+    axioms = "".join(
+        f"AnnotationAssertion({dice.choice(notes)}{term(predicate)}{gap()}{term(subject)}{gap()}"
+        f"{term(value)}){dice.choice(['', gap()])}"
+        for subject, predicate, value in flattened(nodes)
+    )
+    prefixes = "".join(f"Prefix({name}:=<{its}>){gap()}" for name, its in PREFIXES.items())
+    return f"{prefixes}Ontology(<http://e/>{gap()}{axioms})"
+
+
+def functional_graph(path):
+    """As py-horned-owl reads the assertions."""
+
+    def term(node):
+        kind = type(node).__name__
+        if "Literal" in kind:
+            return rdflib.Literal(node.literal, getattr(node, "lang", None))
+        if kind == "IRI":
+            return rdflib.URIRef(str(node))
+        return rdflib.BNode(node.first) if kind == "AnonymousIndividual" else term(node.first)
+
+    graph = rdflib.Graph()
+    ontology = pyhornedowl.open_ontology_from_string(path.read_bytes().decode(), "ofn")
+    for axiom in (found.component for found in ontology.get_axioms()):
+        if hasattr(axiom, "ann"):
+            graph.add((term(axiom.subject), term(axiom.ann.ap), term(axiom.ann.av)))
+        else:
+            graph.add((term(axiom.i), rdflib.RDF.type, term(axiom.ce)))
+    return graph
+
+
 WRITERS = {".ttl": turtle, ".nt": ntriples, ".rdf": rdfxml, ".jsonld": json_ld, ".owx": owl_xml}
+WRITERS |= {".trig": trig, ".nq": nquads, ".ofn": functional}
+READERS = {".owx": owl_graph, ".trig": named_graph, ".nq": named_graph, ".ofn": functional_graph}
 
 
 def file_from(dice, suffix):
@@ -255,7 +321,7 @@ def small_blocks(monkeypatch):
 
 @pytest.mark.parametrize("suffix", WRITERS)
 def test_in_any_layout_the_output_is_the_input_graph_with_the_changes(write, suffix):
-    read = owl_graph if suffix == ".owx" else file_graph
+    read = READERS.get(suffix, file_graph)
     for seed in range(40 * ROUNDS):
         path = write(f"in{seed}{suffix}", file_from(random.Random(seed), suffix))
         output = write("out" + suffix, *edited(path).values())
@@ -268,7 +334,7 @@ def labels_added(path):
     return document.render([Change(x, f"{NEW}{n}") for n, x in enumerate(labels[::2])])
 
 
-@pytest.mark.parametrize("suffix", [".ttl", ".nt"])
+@pytest.mark.parametrize("suffix", [".ttl", ".nt", ".trig", ".nq"])
 def test_turtle_in_batches_is_written_as_it_is_by_marks(write, monkeypatch, suffix):
     files = {f"in{n}{suffix}": file_from(random.Random(n), suffix) for n in range(40 * ROUNDS)}
     # Of mixed line ends, each batch would take its own first.

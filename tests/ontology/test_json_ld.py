@@ -95,3 +95,27 @@ def test_a_remote_context_that_is_not_needed_is_only_mentioned(translate):
 def test_a_syntax_error_names_file_line_and_column(translate, text, message):
     with pytest.raises(InputError, match=message):
         translate(text)
+
+
+@pytest.mark.parametrize("is_imported", [False, True])
+def test_a_context_that_does_not_propagate_ends_at_the_next_node(translate, write, is_imported):
+    code = {"label": "http://e/code"}
+    scoped = {"@propagate": False} | ({"@import": REMOTE} if is_imported else code)
+    context = {"label": LABEL, "part": {"@id": "http://e/part", "@context": scoped}}
+    inner = {"@id": "http://e/b", "label": "A code", "http://e/p": {"label": "Cash"}}
+    copy = write("context.jsonld", json.dumps({"@context": code}))
+    summary = translate({"@context": context, "part": inner}, contexts={REMOTE: copy})
+    inner["http://e/p"][LABEL] = GERMAN
+    assert json.loads(summary.files[0].read_text())["part"] == inner
+
+
+@pytest.mark.parametrize("inside", [REMOTE, {"label": 5}, {"a": "b:x", "b": "a:x"}])
+@pytest.mark.parametrize("is_wrapped", [False, True])
+def test_nothing_inside_a_json_literal_is_json_ld(translate, inside, is_wrapped):
+    data = {"@context": inside, "label": "Cash", "t": 1}
+    entry = {"http://e/d": {"@value": data, "@type": "@json"}} if is_wrapped else {"data": data}
+    context = {"label": LABEL, "data": {"@id": "http://e/d", "@type": "@json"}}
+    document = {**entry, "label": "Cash", "@context": context}
+    summary = translate(document)
+    assert json.loads(summary.files[0].read_text()) == document | {LABEL: GERMAN}
+    assert not summary.notices

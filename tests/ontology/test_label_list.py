@@ -136,3 +136,16 @@ def test_a_translation_is_no_formula_in_a_text_file(write, table, text):
     [output] = translator.translate_file(write("a.csv", table)).files
     assert output.read_text().endswith((f'," {text}"\n', f"\t {text}\n"))
     assert load_pairs([output], "en", "de") == [("Cash", text)]
+
+
+def test_no_column_is_added_beyond_excels_last(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["A2"], book.active["B2"] = "en", "Cash", "a note"
+    book.active["XFD1"] = "far out"
+    book.save(path := tmp_path / "a.xlsx")
+    [output] = scripted_translator(SCRIPT).translate_file(path).files
+    assert [cell.value for cell in openpyxl.load_workbook(output).active["C"]] == ["de", "Kasse"]
+    book.active.append([1] * 16_384)
+    book.save(path)
+    with pytest.raises(OutputError, match="uses all of Excel's 16,384 columns"):
+        scripted_translator(SCRIPT).translate_file(path)

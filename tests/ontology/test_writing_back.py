@@ -75,7 +75,7 @@ def test_a_compressed_input_gives_a_compressed_output(write, suffix, module):
         ("in.rdf", b" \n", "the file is empty"),
         ("in.rdf", b"\x89PNG\r\n\x1a\n\0\0", "not a text file"),
         ("in.ttl", "# ä\n#".encode() + b"\xff", r"in\.ttl:2:2: byte 0xFF is not valid UTF-8"),
-        ("in.owl", b"Prefix(:=<http://a/>)", "functional and Manchester"),
+        ("in.owl", b"Prefix(:=<http://a/>)", "OWL functional syntax error"),
         ("in.xml", b"<?xml version='1.0'?><html/>", "the root element html"),
         ("in.pdf", b"words", "the format is none of"),
     ],

@@ -19,8 +19,8 @@ from ontotrans.ontology.rdf.blocks import Source, blocks_of
 from ontotrans.ontology.rdf.labels import GraphReader, Linked
 from ontotrans.ontology.rdf.marks import NoPlaceError
 from ontotrans.ontology.rdf.proof import is_old_graph_with_edits
-from ontotrans.ontology.rdf.syntax import Addition, Edits, Syntax
-from ontotrans.ontology.rdf.triples import Literal, Triple, is_blank
+from ontotrans.ontology.rdf.syntax import Addition, Edits, Graph, Syntax
+from ontotrans.ontology.rdf.triples import PLAIN_LITERAL, Literal, Triple, is_blank, untangled
 
 
 class RdfDocument:
@@ -34,7 +34,8 @@ class RdfDocument:
         self._reading = reading
         with _long_tokens_explained(name):
             self._graph = syntax.parse(source)
-            reader = GraphReader(name, self._graph, reading)
+            self._as_written = _tangled_literals(self._graph.triples)
+            reader = GraphReader(name, self._untangled_graph(), reading)
             self.ontology = reader.ontology()
         self._concepts = reader.concepts
 
@@ -42,6 +43,12 @@ class RdfDocument:
         with collection_paused(), _long_tokens_explained(self._name):
             data = self._edited(self._edits(changes)) if changes else self._source.data
         return {self.output: compress_for(self.output, data)}
+
+    def _untangled_graph(self) -> Graph:
+        if not self._as_written:
+            return self._graph
+        read = {written: plain for plain, its in self._as_written.items() for written in its}
+        return replace(self._graph, triples=[read.get(t, t) for t in self._graph.triples])
 
     def _edited(self, edits: Edits) -> bytes:
         refusal = f"{self._name}: nothing was written, because the new labels"
@@ -88,12 +95,14 @@ class RdfDocument:
             if change.old is not None:
                 old = change.old.place
                 assert isinstance(old, Triple | Linked)
-                replacements[old.literal if isinstance(old, Linked) else old] = change.text
+                read = old.literal if isinstance(old, Linked) else old
+                for written in self._as_written.get(read, [read]):
+                    replacements[written] = change.text and change.text + _tag_in_text(written)
                 continue
             assert change.text is not None
             resource = None
             if isinstance(place, Triple):
-                anchor = place
+                anchor = self._as_written.get(place, [place])[0]
             elif not isinstance(place, Linked):
                 anchor = self._concepts[source.subject]
             else:
@@ -124,6 +133,23 @@ class RdfDocument:
         while name[2:] in text:
             name += "x"
         return name
+
+
+def _tangled_literals(triples: list[Triple]) -> dict[Triple, list[Triple]]:
+    """For each statement that has its language in its text, all the ways in which it is written."""
+    ways: dict[Triple, list[Triple]] = {}
+    for triple in triples:
+        if type(value := triple.object) is Literal and value.datatype == PLAIN_LITERAL:
+            ways.setdefault(triple._replace(object=untangled(value)), []).append(triple)
+    for triple in filter(ways.__contains__, triples) if ways else ():
+        ways[triple].append(triple)
+    return ways
+
+
+def _tag_in_text(triple: Triple) -> str:
+    value = triple.object
+    assert isinstance(value, Literal)
+    return value.text[value.text.rindex("@") :] if value.datatype == PLAIN_LITERAL else ""
 
 
 @contextlib.contextmanager

@@ -2,7 +2,7 @@
 
 import graphlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -31,11 +31,7 @@ class Contexts:
         self._name = name
         self._copies = copies
         self._inlined: list[tuple[Node, str]] = []
-        self._nodes = list(self.root.walk(skipping="@context"))
-        for node in self._nodes:
-            if node.key == "@context":
-                context = self._inline(load_json(text[node.start : node.end], name), 0)
-                self._inlined.append((node, json.dumps(context)))
+        self.nodes = list(self._walk())  # without what is inside contexts and JSON literals
         self._check_absent_are_not_needed()
 
     def scratch_copy(self) -> Splice:
@@ -59,17 +55,39 @@ class Contexts:
     def prefixes(self) -> dict[str, str]:
         return {term: self.meaning(term) for term in self.terms}
 
-    def _inline(self, context: object, depth: int, levels: int = 0) -> list[object]:
-        """`depth` counts remote contexts, `levels` the term definitions that lead to this one."""
+    def _walk(self) -> Iterator[Node]:
+        """An object's context is read before its other entries, wherever it stands."""
+        stack = [self.root]
+        while stack:
+            node = stack.pop()
+            yield node
+            if node.key == "@context" or self._is_json_literal(node):
+                continue
+            for child in (child for child in node.children if child.key == "@context"):
+                context = load_json(self._text[child.start : child.end], self._name)
+                self._inlined.append((child, json.dumps(self._inline(context, 0))))
+            stack += reversed(node.children)
+
+    def _is_json_literal(self, node: Node) -> bool:
+        # Only a value of the type `@json` may be an object or an array.
+        is_typed = self.terms.get(node.key or "", {}).get("@type") == "@json"
+        return is_typed or self.meaning(node.key) == "@value"
+
+    def _inline(self, context: object, depth: int, levels: int = 0) -> object:
+        """An object stays one, because `@propagate` counts only there.
+
+        `depth` counts remote contexts, `levels` the term definitions that lead to this one.
+        """
         if depth > _DEEPEST_CHAIN:
             raise InputError(self._name, "its JSON-LD contexts include each other without end")
         if isinstance(context, list):
-            return [part for entry in context for part in self._inline(entry, depth, levels)]
+            parts = (self._inline(entry, depth, levels) for entry in context)
+            return [x for part in parts for x in (part if isinstance(part, list) else [part])]
         if isinstance(context, str):
             return self._inline(self._local_copy(context), depth + 1, levels)
         if not isinstance(context, dict):
-            return [context]
-        imported = self._inline(context.get("@import", []), depth + 1, levels)
+            return context
+        imported = self._inline(context.get("@import", []), depth + 1, levels) or {}
         own = {key: value for key, value in context.items() if key != "@import"}
         # Oxigraph recurses from a term into those that define it, and would overflow the stack.
         levels += self._longest_chain(own)
@@ -84,7 +102,9 @@ class Contexts:
                 self.terms[term] = (
                     definition if isinstance(definition, dict) else {"@id": definition}
                 )
-        return [*imported, own]
+        if isinstance(imported, dict):
+            return imported | own
+        return [*imported, own] if isinstance(imported, list) else [imported, own]
 
     def _longest_chain(self, context: dict[str, object]) -> int:
         order: graphlib.TopologicalSorter[str] = graphlib.TopologicalSorter()
@@ -112,7 +132,7 @@ class Contexts:
         return document["@context"]
 
     def _check_absent_are_not_needed(self) -> None:
-        for node in self._nodes if self.absent else ():
+        for node in self.nodes if self.absent else ():
             if node.key is not None and not self._is_defined(node, node.key):
                 url = self.absent[0]
                 raise InputError(

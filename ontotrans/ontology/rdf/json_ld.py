@@ -110,7 +110,7 @@ def _locate(text: str, contexts: Contexts, graph: Graph, edits: Edits) -> Marks[
     wanted = edits.anchor_texts
     marks: Marks[Node] = Marks(edits)
     scratch = contexts.scratch_copy()
-    for node in contexts.root.walk(skipping="@context"):
+    for node in contexts.nodes:
         is_label = node.kind == '"' and json.loads(text[node.start : node.end]) in wanted
         if is_label and _may_be_literal(node, contexts):
             scratch.insert(node.start + 1, marks.mark(node))

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ontotrans.errors import InputError
@@ -33,15 +32,6 @@ class Node:
 
     def member(self, key: str) -> "Node | None":
         return next((child for child in self.children if child.key == key), None)
-
-    def walk(self, skipping: str) -> Iterator["Node"]:
-        """This node and all below it, except what is inside the values of one key."""
-        stack = [self]
-        while stack:
-            node = stack.pop()
-            yield node
-            if node.key != skipping:
-                stack += reversed(node.children)
 
 
 def load_json(text: str, name: str) -> object:

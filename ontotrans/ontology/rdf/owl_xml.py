@@ -1,6 +1,5 @@
 """OWL/XML: the axioms that matter here are read as the triples that they stand for."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from urllib.parse import urljoin
@@ -16,26 +15,14 @@ from ontotrans.files.xml import (
     local_name,
     parse_xml,
 )
-from ontotrans.ontology.properties import KNOWN_PREFIXES, OWL, RDF, RDFS, SKOSXL
+from ontotrans.ontology.properties import KNOWN_PREFIXES, OWL, RDF, SKOSXL
 from ontotrans.ontology.rdf import xml_scan
 from ontotrans.ontology.rdf.blocks import Source
 from ontotrans.ontology.rdf.marks import NoPlaceError
+from ontotrans.ontology.rdf.owl_functional import ASSERTIONS, axiom_triple
 from ontotrans.ontology.rdf.splice import Splice
 from ontotrans.ontology.rdf.syntax import Addition, Edits, Graph
-from ontotrans.ontology.rdf.triples import Literal, Triple, is_blank, literal
-
-_ASSERTIONS = ("AnnotationAssertion", "DataPropertyAssertion", "ObjectPropertyAssertion")
-_PROPERTY_KINDS = ("Object", "Data", "Annotation")
-_RELATIONS = {
-    "SubClassOf": RDFS + "subClassOf",
-    **{f"Sub{kind}PropertyOf": RDFS + "subPropertyOf" for kind in _PROPERTY_KINDS},
-    **{f"{kind}PropertyDomain": RDFS + "domain" for kind in _PROPERTY_KINDS},
-}
-# Such a literal may carry its language in its text: "Tax@en".
-_PLAIN_LITERAL = RDF + "PlainLiteral"
-_TAG_IN_TEXT = re.compile(r"@((?:[A-Za-z]{2,3}(?:-\w+)*)?)\Z")
-# Any other axiom becomes one opaque triple, so that the proof covers it too.
-_OTHER_AXIOM = "urn:x-ontotrans:axiom"
+from ontotrans.ontology.rdf.triples import PLAIN_LITERAL, Literal, Triple, is_blank, literal, opaque
 
 
 class OwlXml:
@@ -71,11 +58,7 @@ class OwlXml:
                 if new_text is None:
                     splice.delete((tags[axiom].start, tags[axiom].end))
                 else:
-                    old = axiom[-1]
-                    is_plain = old.get("datatypeIRI") == _PLAIN_LITERAL
-                    tag = _TAG_IN_TEXT.search(old.text or "") if is_plain else None
-                    content = escape_text(new_text) + (tag[0] if tag else "")
-                    xml_scan.set_content(splice, tags[old], content)
+                    xml_scan.set_content(splice, tags[axiom[-1]], escape_text(new_text))
         return splice.blocks()
 
 
@@ -96,36 +79,27 @@ class _Axioms:
             triple = self._triple(axiom)
             if triple is None:
                 xml = etree.tostring(axiom, encoding="unicode", with_tail=False)
-                triple = Triple("", _OTHER_AXIOM, Literal(xml, "", RDF + "XMLLiteral"))
+                triple = opaque("", xml)
             yield triple, axiom
 
     def _triple(self, axiom: Element) -> Triple | None:
         kind, operands = local_name(axiom), _operands(axiom)
         terms = [self._term(operand) for operand in operands]
-        if kind in _ASSERTIONS and len(terms) != 3:
+        if kind in ASSERTIONS and len(terms) != 3:
             raise self._error(axiom, f"{kind} needs a property, a subject and a value")
-        if kind == "Annotation":
-            kind, terms = _ASSERTIONS[0], [*terms[:1], self.root.get("ontologyIRI", ""), *terms[1:]]
-        match terms:
-            case [str(predicate), str(subject), str() | Literal() as value] if kind in _ASSERTIONS:
-                return Triple(subject, predicate, value)
-            case [str(child), str(parent)] if kind in _RELATIONS:
-                return Triple(child, _RELATIONS[kind], parent)
-            case [str(its_class), str(individual)] if kind == "ClassAssertion":
-                return Triple(individual, RDF + "type", its_class)
-            case [str(entity)] if kind == "Declaration":
-                entity_kind = local_name(operands[0]).replace("DataProperty", "DatatypeProperty")
-                return Triple(entity, RDF + "type", OWL + entity_kind)
-        return None
+        if kind == "Import":
+            terms = [(axiom.text or "").strip()]
+        declared = local_name(operands[0]) if operands else ""
+        return axiom_triple(kind, terms, declared, self.root.get("ontologyIRI", ""))
 
     def _term(self, element: Element) -> str | Literal | None:
         kind, text = local_name(element), element.text or ""
         if kind == "Literal":
             datatype = element.get("datatypeIRI", "")
-            if datatype == _PLAIN_LITERAL and (tagged := _TAG_IN_TEXT.search(text)):
-                return literal(text[: tagged.start()], tagged[1])
-            is_tagged = datatype in ("", _PLAIN_LITERAL, RDF + "langString")
-            return literal(text, language_of(element) if is_tagged else "", datatype)
+            is_tagged = datatype in ("", PLAIN_LITERAL, RDF + "langString")
+            if (written := literal(text, "", datatype)).datatype or not is_tagged:
+                return written
+            return literal(text, language_of(element))
         if kind == "AnonymousIndividual":
             return "_:" + element.get("nodeID", "").removeprefix("_:")
         short = text.strip() if kind == "AbbreviatedIRI" else element.get("abbreviatedIRI")
@@ -170,7 +144,7 @@ class _AxiomWriter:
             return self._axiom(kind, *self._copied_operands(), value)
         if addition.resource is None:
             return self._annotation(addition.predicate, addition.subject, value)
-        if kind not in _ASSERTIONS:
+        if kind not in ASSERTIONS:
             raise NoPlaceError(addition.subject)
         label_class = self._entity("Class", SKOSXL + "Label")
         individual = self._entity("NamedIndividual", addition.resource)

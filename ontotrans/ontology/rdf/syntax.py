@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
+from ontotrans.errors import OutputError
 from ontotrans.ontology.properties import RDF, SKOSXL
 from ontotrans.ontology.rdf.blocks import Source
 from ontotrans.ontology.rdf.triples import Literal, Triple
@@ -86,6 +87,12 @@ class Waiting:
         for number in numbers:
             is_taken[number] = True
         return [self._edits.additions[number] for number in numbers]
+
+
+def no_escape(name: str, character: str) -> OutputError:
+    """For a syntax that can write a character only as itself."""
+    cause = f"its encoding has no {character!r}, which a translation needs"
+    return OutputError(f"{name}: {cause}; save it as UTF-8")
 
 
 class Syntax(Protocol):

@@ -15,7 +15,10 @@ _BASE_FOLDER = "/" + "_/" * 8
 _BASE_AUTHORITY = "x-relative://file"
 BASE = f"{_BASE_AUTHORITY}{_BASE_FOLDER}_"
 
-_TEXT_TYPES = (XSD + "string", RDF + "langString", RDF + "dirLangString", RDF + "PlainLiteral")
+# Such a literal may carry its language in its text: "Tax@en".
+PLAIN_LITERAL = RDF + "PlainLiteral"
+_TAG_IN_TEXT = re.compile(r"@((?:[A-Za-z]{2,3}(?:-[A-Za-z0-9]+)*)?)\Z")
+_TEXT_TYPES = (XSD + "string", RDF + "langString", RDF + "dirLangString", PLAIN_LITERAL)
 
 
 class Literal(NamedTuple):
@@ -36,7 +39,21 @@ def is_blank(node: str | Literal) -> bool:
 
 
 def literal(text: str, language: str = "", datatype: str = "") -> Literal:
+    """One with its language in its text stays as it is written. `untangled` reads it."""
+    if datatype == PLAIN_LITERAL and not language and _TAG_IN_TEXT.search(text):
+        return Literal(text, "", datatype)
     return Literal(text, language.lower(), "" if datatype in _TEXT_TYPES else datatype)
+
+
+def untangled(value: Literal) -> Literal:
+    """`"Tax"@en` for `"Tax@en"^^rdf:PlainLiteral`."""
+    text, _, language = value.text.rpartition("@")
+    return Literal(text, language.lower())
+
+
+def opaque(subject: str, text: str) -> Triple:
+    """Stands for a statement that has nothing to do with labels, so that the proof covers it."""
+    return Triple(subject, "urn:x-ontotrans:statement", Literal(text, "", RDF + "XMLLiteral"))
 
 
 def relative_to_file(iri: str) -> str:

@@ -1,4 +1,4 @@
-"""Turtle, and with it N-Triples and the part of N3 that is Turtle."""
+"""Turtle, and with it N-Triples, TriG, N-Quads and the part of N3 that is Turtle."""
 
 import contextlib
 import heapq
@@ -13,6 +13,7 @@ import pyoxigraph as ox
 from ontotrans.errors import InputError
 from ontotrans.files.encoding import line_and_column
 from ontotrans.files.limits import MAX_NESTING, check_nesting
+from ontotrans.ontology.other_formats import explained_as_n3
 from ontotrans.ontology.properties import RDF, SKOSXL, local_part
 from ontotrans.ontology.rdf import turtle_scan
 from ontotrans.ontology.rdf.blocks import Source, as_file, edited
@@ -29,6 +30,8 @@ from ontotrans.ontology.rdf.triples import (
 from ontotrans.ontology.rdf.turtle_batches import Place, located_batches, paired_literals
 from ontotrans.ontology.rdf.turtle_scan import Statement, Verb
 
+# TriG and N-Quads add graphs to Turtle and to N-Triples, and neither holds the other.
+_DIALECTS = {".ttl": ox.RdfFormat.TURTLE, ".trig": ox.RdfFormat.TRIG, ".nq": ox.RdfFormat.N_QUADS}
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"})
 _NEEDS_ESCAPE = re.compile(r'[\\"\n\r\t]')
 _REST_IS_BLANK = re.compile(r"[ \t]*(?:#|[\r\n]|\Z)")
@@ -45,12 +48,25 @@ class _Task(NamedTuple):
 
 
 class Turtle:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, suffix: str) -> None:
         self._name = name
+        self._dialect = _DIALECTS.get(suffix, ox.RdfFormat.TURTLE)
         self._is_lenient = False
 
     def parse(self, source: Source) -> Graph:
         self._check_depth(source.text())
+        errors = []
+        for dialect in dict.fromkeys([self._dialect, *_DIALECTS.values()]):
+            self._dialect = dialect
+            try:
+                return self._parsed(source)
+            except InputError as error:
+                errors.append(error)
+        # The dialect that gets furthest is the one that was meant.
+        raise explained_as_n3(max(errors, key=lambda error: error.line or 0), source.text())
+
+    def _parsed(self, source: Source) -> Graph:
+        self._is_lenient = False
         try:
             return self._graph(source)
         except InputError as error:
@@ -63,7 +79,7 @@ class Turtle:
 
     def triples(self, blocks: Iterable[str]) -> Iterator[Triple]:
         with self._explained():
-            yield from from_oxigraph(_parser(blocks, self._is_lenient))
+            yield from from_oxigraph(self._parser(blocks, self._is_lenient))
 
     def escape_character(self, character: str) -> str:
         return f"\\U{ord(character):08X}"
@@ -82,9 +98,9 @@ class Turtle:
         marks: Marks[Place] = Marks(edits)
         insertions: Iterable[tuple[int, int, str]] = _string_marks(text, edits, marks)
         if edits.need_predicates:
-            insertions = heapq.merge(insertions, _predicate_marks(text, marks))
+            insertions = heapq.merge(insertions, _predicate_marks(text, marks, self._dialect))
         with self._explained():
-            marks.collect(_parser(edited(text, insertions), is_lenient=True), graph.triples)
+            marks.collect(self._parser(edited(text, insertions), is_lenient=True), graph.triples)
         added = [(marks.place_for(new), new) for new in edits.additions]
         replaced = {triple: marks.places_of(triple) for triple in edits.replacements}
         prefixes = _prefixes_that_always_hold(text, graph) if edits.need_predicates else {}
@@ -98,11 +114,11 @@ class Turtle:
     def _check_iris_are_closed(self, text: str) -> None:
         """Read leniently, an open one would swallow the statements up to the next `>`."""
         if (offset := turtle_scan.unclosed_iri_at(text)) is not None:
-            cause = "Turtle syntax error: this IRI has no closing >"
+            cause = f"{self._dialect.name} syntax error: this IRI has no closing >"
             raise InputError(self._name, cause, *line_and_column(text, offset))
 
     def _graph(self, source: Source) -> Graph:
-        parser = _parser(source.blocks(), self._is_lenient)
+        parser = self._parser(source.blocks(), self._is_lenient)
         with self._explained():
             return Graph(list(from_oxigraph(parser)), parser.prefixes)
 
@@ -112,12 +128,11 @@ class Turtle:
             yield
         except SyntaxError as error:
             cause = re.sub(r"^Parser error [^:]*: ", "", error.msg)
-            place = error.lineno, error.offset
-            raise InputError(self._name, f"Turtle syntax error: {cause}", *place) from error
+            cause = f"{self._dialect.name} syntax error: {cause}"
+            raise InputError(self._name, cause, error.lineno, error.offset) from error
 
-
-def _parser(blocks: Iterable[str], is_lenient: bool) -> ox.QuadParser:
-    return ox.parse(as_file(blocks), ox.RdfFormat.TURTLE, base_iri=BASE, lenient=is_lenient)
+    def _parser(self, blocks: Iterable[str], is_lenient: bool) -> ox.QuadParser:
+        return ox.parse(as_file(blocks), self._dialect, base_iri=BASE, lenient=is_lenient)
 
 
 def _string_marks(text: str, edits: Edits, marks: Marks[Place]) -> Iterator[tuple[int, int, str]]:
@@ -129,10 +144,20 @@ def _string_marks(text: str, edits: Edits, marks: Marks[Place]) -> Iterator[tupl
             yield start + quotes, start + quotes, marks.mark((start, entry))
 
 
-def _predicate_marks(text: str, marks: Marks[Place]) -> Iterator[tuple[int, int, str]]:
+def _predicate_marks(
+    text: str, marks: Marks[Place], dialect: ox.RdfFormat
+) -> Iterator[tuple[int, int, str]]:
     for statement in turtle_scan.statements(text):
+        end = ";"
+        if dialect == ox.RdfFormat.N_QUADS:
+            end = f"{_graph_of(statement, text)} .\n{text[statement.start : min(statement.verbs)]}"
         for at in statement.verbs:
-            yield at, at, f' <{MARK_PREDICATE}> "{marks.mark((at, statement.start))}" ; '
+            yield at, at, f' <{MARK_PREDICATE}> "{marks.mark((at, statement.start))}" {end} '
+
+
+def _graph_of(statement: Statement, text: str) -> str:
+    """The fourth term of a line of N-Quads, with a space before it."""
+    return f" {text[slice(*statement.graph)]}" if statement.graph else ""
 
 
 def _tasks(
@@ -215,10 +240,10 @@ class _Writer:
         label_class, form = self._iri(SKOSXL + "Label"), self._iri(SKOSXL + "literalForm")
         self._add_pair(verb, f"{predicate} {node}")
         if self.prefixes:
-            self._add_statement(f"{node} a {label_class} ; {form} {value} .")
+            self._add_statement(f"{node} a {label_class} ; {form} {value}")
         else:  # N-Triples has neither `a` nor `;`
-            self._add_statement(f"{node} <{RDF}type> {label_class} .")
-            self._add_statement(f"{node} {form} {value} .")
+            self._add_statement(f"{node} <{RDF}type> {label_class}")
+            self._add_statement(f"{node} {form} {value}")
 
     def _iri(self, iri: str) -> str:
         local = local_part(iri)
@@ -240,7 +265,7 @@ class _Writer:
             line = f"{splice.indent_at(start)}{pair} ;{splice.newline}"
             splice.insert(splice.line_start(start), line)
         elif subject and not verb.is_nested:
-            self._add_statement(f"{splice.text[slice(*subject)]} {pair} .")
+            self._add_statement(f"{splice.text[slice(*subject)]} {pair}")
         else:
             splice.insert(verb.objects[-1][1], f" ; {pair}")
 
@@ -248,9 +273,13 @@ class _Writer:
         following = _VISIBLE.search(self.splice.text, self.splice.line_end(offset))
         return self.splice.indent_at(following.start()) if following else ""
 
-    def _add_statement(self, new: str) -> None:
-        start, end = self.statement.start, self.statement.end
-        if _REST_IS_BLANK.match(self.splice.text, end):
+    def _add_statement(self, triples: str) -> None:
+        splice, start, end = self.splice, self.statement.start, self.statement.end
+        new = f"{triples}{_graph_of(self.statement, splice.text)} ."
+        if not self.statement.has_stop:  # nothing can follow it, so the new one goes before
+            gap = splice.newline + splice.indent_at(start) if splice.starts_line(start) else " "
+            splice.insert(start, new + gap)
+        elif _REST_IS_BLANK.match(self.splice.text, end):
             self.splice.add_lines_after(end, self.splice.indent_at(start), [new])
         else:
             self.splice.insert(end, f" {new} ")
@@ -269,4 +298,7 @@ class _Writer:
             splice.delete((statement.start, statement.end))
         elif statement.subject and emptied.issuperset(x for x in verbs if not x.is_nested):
             splice.delete(statement.subject)
-            splice.delete((statement.end - 1, statement.end))
+            if statement.graph:
+                splice.delete(statement.graph)
+            if statement.has_stop:
+                splice.delete((statement.end - 1, statement.end))

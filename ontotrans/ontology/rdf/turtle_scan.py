@@ -1,4 +1,4 @@
-"""Find the statements, predicates and objects in Turtle that is known to be valid."""
+"""Find the statements, predicates and objects in Turtle, TriG or N-Quads that is valid."""
 
 import re
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ _TOKEN = re.compile(
     rf"""\s*(?:(?P<term>{_IRI}|{_NUMBER}|@[a-z]+|{_NAME})
     |(?P<separator>[;,.~])
     |(?P<literal>(?P<string>{_STRING})(?:{_GAP}(?:@[A-Za-z][\w-]*|\^\^{_GAP}(?:{_IRI}|{_NAME})))?)
-    |(?P<open>{_OPEN})|(?P<close>{_CLOSE})|{_COMMENT}|.|\Z)""",
+    |(?P<open>{_OPEN})|(?P<close>{_CLOSE})|(?P<brace>[{{}}])|{_COMMENT}|.|\Z)""",
     _FLAGS,
 )
 # These two skip what lies between their finds inside the regex engine. It keeps a record of each
@@ -66,6 +66,8 @@ class Statement:
     start: int
     subject: Span | None = None  # None if it is written in brackets
     end: int = 0  # after the full stop
+    has_stop: bool = True  # in TriG, the last statement of a graph needs none
+    graph: Span | None = None  # the fourth term in N-Quads
     # Each by the offset at which it starts.
     verbs: dict[int, Verb] = field(default_factory=dict)
     strings: dict[int, String] = field(default_factory=dict)
@@ -114,14 +116,23 @@ def statements(text: str, offset: int = 0) -> Iterator[Statement]:
     outer: list[_Level] = []
     statement = Statement(offset)
     tokens_to_skip = 0
+    span = (offset, offset)
     for token in _TOKEN.finditer(text, offset):
         if (kind := token.lastgroup) is None:
             continue
-        span = token.span(kind)
+        previous, span = span, token.span(kind)
+        if kind == "brace":  # what came before an opening one was the graph's name
+            if token[kind] == "}" and level.expects != "subject":
+                statement.end, statement.has_stop = previous[1], False
+                yield statement
+            level.verb, level.expects = None, "subject"
+            continue
         if level.expects == "subject":
             word = token[kind].lower()
             if tokens_to_skip:
                 tokens_to_skip -= 1
+                continue
+            if word == "graph":
                 continue
             if word.lstrip("@") in _DIRECTIVE_LENGTHS:
                 tokens_to_skip = _DIRECTIVE_LENGTHS[word.lstrip("@")] + word.startswith("@")
@@ -152,6 +163,8 @@ def statements(text: str, offset: int = 0) -> Iterator[Statement]:
         elif level.expects == "predicate":
             level.verb = statement.verbs[span[0]] = Verb(span, bool(outer), [], [], [])
             level.expects = "object"
+        elif level.expects == "separator" and text[previous[0]] != "~":
+            statement.graph = span
         else:
             _add_object(level, span)
             if kind == "literal" and level.verb:
