@@ -14,13 +14,13 @@ from ontotrans.languages import language_for
 from ontotrans.options import ENGINES, QUALITIES, LlmOptions, RunOptions
 from ontotrans.pack import pack_for
 from ontotrans.progress import Progress, ignore_progress
+from ontotrans.project.memories import read_memories
 from ontotrans.terms.built_in import built_in_lexicon, built_in_pairs
-from ontotrans.terms.loading import describe_conflicts, load_entries, load_terms
+from ontotrans.terms.loading import describe_conflicts, load_terms
 from ontotrans.terms.matching import TermIndex
 from ontotrans.training.neural.adaptation import Adaptation
 from ontotrans.translation.choosing.weights import read_weights
 from ontotrans.translation.knowledge.knowledge import WHOLE_FILE, Knowledge
-from ontotrans.translation.knowledge.memory import Pair
 from ontotrans.translation.knowledge.senses import Senses
 from ontotrans.translation.knowledge.styles import read_styles
 from ontotrans.translation.llm.questions import NoModel
@@ -52,8 +52,13 @@ def assemble(
     _check(options)
     glossary, glossary_notices = load_terms(options.glossary, source, target)
     lexicon, lexicon_notices = load_terms(options.lexicon, source, target)
-    entries, memory_notices = load_entries(options.memory, source, target)
-    notices = (*glossary_notices, *describe_conflicts(glossary), *lexicon_notices, *memory_notices)
+    memories = read_memories(options.memory, source, target)
+    notices = (
+        *glossary_notices,
+        *describe_conflicts(glossary),
+        *lexicon_notices,
+        *memories.notices,
+    )
     pack, engine = pack_for(source, target, options.finance), options.engine
     is_hybrid = engine == "hybrid"
 
@@ -108,7 +113,8 @@ def assemble(
         knowledge=knowledge,
         sources=SOURCES if is_hybrid else {engine: SOURCES[engine]},
         weights=weights if is_hybrid else None,
-        memory=tuple(Pair(entry.source, text) for entry in entries for text in entry.targets),
+        memory=tuple(memories.pairs),
+        memory_by_concept=memories.by_concept,
         models=models,
         use_cache=cache,
         progress=progress,

@@ -129,7 +129,7 @@ class Translator:
 
     def translate_file(
         self,
-        path: FilePath,
+        path: FilePaths,
         output: FilePath | None = None,
         *,
         in_place: bool = False,
@@ -146,8 +146,13 @@ class Translator:
         refresh: bool = False,
         base: FilePaths = (),
         attach: bool = False,
+        separate: bool = False,
+        namespaces: Iterable[str] = (),
     ) -> Summary:
-        """Add target labels to an ontology, a taxonomy or a list of labels."""
+        """Add target labels to an ontology, a taxonomy or a list of labels.
+
+        `path` is a file, a folder, or several of them, which are then one job.
+        """
         reading = Reading(
             *self._pair,
             properties=PropertyChoice(definitions, _names(properties)),
@@ -155,12 +160,13 @@ class Translator:
             column=column,
             contexts={url: Path(copy) for url, copy in (contexts or {}).items()},
             bases=tuple(_paths(base)),
+            namespaces=_names(namespaces),
         )
         job = OntologyJob(
-            Path(path),
+            tuple(_paths(path)),
             reading,
             Scope(retranslate, include_deprecated, labels_from_names, only_approved, refresh),
-            Destination(None if output is None else Path(output), in_place, attach),
+            Destination(None if output is None else Path(output), in_place, attach, separate),
             None if review is None else Path(review),
             self._options,
         )

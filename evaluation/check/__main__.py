@@ -17,7 +17,8 @@ from ontotrans.languages import language_for
 from ontotrans.ontology.document import Label, Ontology, Reading
 from ontotrans.ontology.properties import SKOS
 from ontotrans.ontology.slots import find_slots
-from ontotrans.quality.checking.checker import Checker, read_ontology
+from ontotrans.project.inputs import read_inputs
+from ontotrans.quality.checking.checker import Checker
 from ontotrans.quality.checking.findings import USUAL_CHECKS
 from ontotrans.quality.checking.pairs import LabelPair, find_pairs
 from ontotrans.terms.loading import load_terms
@@ -199,7 +200,9 @@ def main() -> None:
     if not ONTOLOGIES.is_dir():
         parser.error(f"the published files are not in {ONTOLOGIES}")
     names = options.names or FILES
-    ontologies = {name: read_ontology(ONTOLOGIES / FILES[name], Reading()) for name in names}
+    ontologies = {
+        name: read_inputs([ONTOLOGIES / FILES[name]], Reading()).ontology for name in names
+    }
 
     checks = [check for check in USUAL_CHECKS if check != "glossary"]
     checker = Checker("en", "de", TermIndex([], language_for("en")), checks)

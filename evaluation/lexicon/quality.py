@@ -66,8 +66,8 @@ def ontologies() -> dict[str, list[str]]:
     with tempfile.TemporaryDirectory() as folder:
         with tarfile.open(DATA / "ontologies/xbrl/uk-gaap-2009.tar.xz") as archive:
             archive.extractall(folder, filter="data")
-        uk_gaap = source_labels(Path(folder) / "uk-gaap-2009", Reading())
-    xebr = source_labels(DATA / "ontologies/monnet/xEBRv7.0.owl", Reading())
+        uk_gaap = source_labels([Path(folder) / "uk-gaap-2009"], Reading())
+    xebr = source_labels([DATA / "ontologies/monnet/xEBRv7.0.owl"], Reading())
     return {"UK GAAP": uk_gaap, "xEBR": xebr}
 
 

@@ -7,7 +7,12 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ontotrans.cli.options import add_language_options, add_reading_options
+from ontotrans.cli.options import (
+    add_further_inputs,
+    add_language_options,
+    add_reading_options,
+    reading_from,
+)
 from ontotrans.cli.reporting import announcer, print_json, print_summary, progress_bars
 from ontotrans.errors import OntotransError
 from ontotrans.files.reading import STANDARD_STREAM
@@ -38,6 +43,7 @@ _DEFAULT_BUDGET = 5000
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("ontology", nargs="?", type=Path, metavar="ONTOLOGY", help="its labels give the domain")
+    add_further_inputs(parser, "ONTOLOGY")
     add("-o", "--output", type=Path, required=True, metavar="LEXICON.tsv", help="or - for stdout")
     add("--report", type=Path, metavar="FILE.html", help="show what was kept, and why")
     add("--graph", type=Path, metavar="FILE.graphml", help="export the category graph")
@@ -82,7 +88,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     from lexicon_builder.mining.settings import Settings
     from ontotrans.languages.tags import normalise_tag, primary_subtag
-    from ontotrans.ontology.document import Reading
     from ontotrans.project.lexicon import LexiconJob
 
     languages = normalise_tag(options.source), normalise_tag(options.target)
@@ -101,11 +106,11 @@ def run(options: argparse.Namespace) -> None:
         keep_names=options.keep_names,
         min_score=options.min_score,
     )
-    contexts = {url: Path(file) for url, file in options.context}
-    inputs = [options.ontology, options.langlinks, options.index, *(options.dump or ())]
+    ontologies = [options.ontology, *options.more] if options.ontology else []
+    inputs = [*ontologies, options.langlinks, options.index, *(options.dump or ())]
     job = LexiconJob(
-        options.ontology,
-        Reading(*languages, column=options.column, contexts=contexts, bases=tuple(options.base)),
+        ontologies,
+        reading_from(options),
         source,
         settings,
         options.output,

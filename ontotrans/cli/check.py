@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ontotrans.cli.options import (
+    add_further_inputs,
     add_language_options,
     add_reading_options,
     add_term_file_option,
@@ -15,7 +16,7 @@ from ontotrans.cli.options import (
 )
 from ontotrans.cli.reporting import print_json, print_summary
 from ontotrans.errors import InputError, OntotransError
-from ontotrans.files.reading import STANDARD_STREAM, read_input
+from ontotrans.files.reading import STANDARD_STREAM
 from ontotrans.quality.checking.findings import CHECKS, ON_REQUEST, USUAL_CHECKS, Finding
 
 if TYPE_CHECKING:
@@ -29,7 +30,8 @@ FOUND_PROBLEMS = 1
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("input", type=Path, metavar="ONTOLOGY", help="a file, a taxonomy's folder, or - for stdin")
+    add("input", type=Path, metavar="ONTOLOGY", help="a file, a folder, or - for stdin")
+    add_further_inputs(parser, "ONTOLOGY")
     add_language_options(parser)
     add_term_file_option(parser, "--glossary", "terms that must be used")
     add("--json", action="store_true", help="print the findings as JSON")
@@ -49,39 +51,40 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--review",
         type=Path,
         metavar="FILE.tsv",
-        help="a review file whose approved wording stands, and whose reviewers' terms count",
+        help="the review file: approved wording stands, stale approvals and reviewers' terms count",
     )
+    add("--require-approval", action="store_true", help="report translations that are not approved")
 
     add_reading_options(parser.add_argument_group("what to read"))
 
 
 def run(options: argparse.Namespace) -> int:
+    from ontotrans.files.changes import noted_reads
+    from ontotrans.project.checking import check_inputs
     from ontotrans.project.taught_terms import with_taught_terms
-    from ontotrans.quality.checking.accepted import not_approved
-    from ontotrans.quality.checking.checker import Checker, read_ontology
-    from ontotrans.review.babelon import parse_review_file
-    from ontotrans.review.oddities import oddities
+    from ontotrans.quality.checking.checker import Checker
+    from ontotrans.review.details import own_glossary_path
     from ontotrans.terms.loading import describe_conflicts, load_terms
 
     reading = reading_from(options)
-    review = parse_review_file(read_input(options.review)) if options.review else None
     languages = reading.source_language, reading.target_language
     checks = _chosen_checks(options, reading.target_language)
-    accepted = _accepted(options)
+    with noted_reads() as reads:
+        accepted = _accepted(options)
     glossary, notices = load_terms(options.glossary, *languages)
+    own_files = list(filter(None, [*options.glossary, options.accepted, options.review]))
     if options.review:
         glossary = with_taught_terms(glossary, options.review, *languages)
-    ontology = read_ontology(options.input, reading)
-    notices += [*describe_conflicts(glossary), *ontology.notices]
-    report = Checker(*languages, glossary, checks, options.include_deprecated).check(ontology)
-    findings = list(report.findings)
-    if review:
-        findings = not_approved(findings, review, reading.target_language)
-        notices += oddities(review)
+        own_files.append(own_glossary_path(options.review, reading.target_language))
+    checker = Checker(*languages, glossary, checks, options.include_deprecated)
+    paths = [options.input, *options.more]
+    report = check_inputs(paths, reading, checker, options.review, own_files)
+    notices += [*describe_conflicts(glossary), *report.notices]
+    findings = report.findings
     mended = accepted.mended(findings, checks, reading.target_language)
     findings = accepted.new_among(findings)
     if options.accept_all:
-        accepted.updated(findings, mended).write(options.accepted)
+        accepted.updated(findings, mended).write(options.accepted, reads)
         notices.append(f"{options.accepted}: {len(findings)} row(s) added, {len(mended)} removed")
         findings = []
     elif mended:
@@ -91,7 +94,7 @@ def run(options: argparse.Namespace) -> int:
         )
     if not report.compared:
         notices.append(f"no label has a '{reading.target_language}' translation; see --to")
-    waived = len(report.findings) - len(findings)
+    waived = report.approved + len(report.findings) - len(findings)
 
     counts = Counter(found.check for found in findings)
     if options.json:
@@ -99,13 +102,16 @@ def run(options: argparse.Namespace) -> int:
             "compared": report.compared,
             "accepted": waived,
             "counts": {name: counts[name] for name in checks},
-            "findings": [asdict(found) for found in findings],
+            "findings": [
+                asdict(found) | ({"file": report.files[found]} if found in report.files else {})
+                for found in findings
+            ],
             "notices": notices,
         }
         print_json(summary, stdout_is_taken=False)
     else:
         for found in findings:
-            print(_line(found))
+            print(_line(found, report.files.get(found)))
         print_summary(notices, () if options.quiet else [_total(report.compared, counts, waived)])
     return FOUND_PROBLEMS if findings else 0
 
@@ -128,11 +134,15 @@ def _chosen_checks(options: argparse.Namespace, language: str) -> list[str]:
     for option, names in (("--only", options.only), ("--also", options.also)):
         if "glossary" in names and not has_terms:
             raise OntotransError(f"{option} glossary needs a glossary: name it with --glossary")
+        if "stale" in names and not options.review:
+            raise OntotransError(f"{option} stale needs --review FILE.tsv, which has the approvals")
         for name in (name for name in names if name in ON_REQUEST):
             if not _has_word_list(name, language):
                 raise OntotransError(f"{option} {name} has no word list for '{language}'")
     skipped = options.skip if has_terms else [*options.skip, "glossary"]
-    wanted = [*(options.only or USUAL_CHECKS), *options.also]
+    usual = [*USUAL_CHECKS, "stale"] if options.review else USUAL_CHECKS
+    wanted = [*(options.only or usual), *options.also]
+    wanted += ["unapproved"] if options.require_approval else []
     checks = [name for name in CHECKS if name in wanted and name not in skipped]
     if not checks:
         raise OntotransError("--skip leaves no check to run")
@@ -159,10 +169,11 @@ def _accepted(options: argparse.Namespace) -> "Accepted":
     return read_accepted(path)
 
 
-def _line(found: Finding) -> str:
+def _line(found: Finding, file: Path | None) -> str:
     label = found.label and f'"{found.label}"' + (found.language and f"@{found.language}")
     texts = " -> ".join(filter(None, [found.source and f'"{found.source}"', label]))
     line = f"{found.concept} {found.property} {texts}: {found.cause} [{found.check}]"
+    line = f"{file}: {line}" if file else line
     # A build server's console may not have every letter, and a crash would hide the finding.
     encoding = sys.stdout.encoding or "utf-8"
     return " ".join(line.split()).encode(encoding, "backslashreplace").decode(encoding)

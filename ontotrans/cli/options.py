@@ -65,7 +65,11 @@ def add_translation_options(parser: argparse.ArgumentParser) -> None:
     add_language_options(group)
     add_term_file_option(group, "--glossary", "terms that must be used")
     add_term_file_option(group, "--lexicon", "terms that are hints")
-    add_term_file_option(group, "--memory", "whole labels that a person approved")
+    add_term_file_option(
+        group,
+        "--memory",
+        "approved labels: a term file, or an ontology or taxonomy with translations",
+    )
     group.add_argument("--engine", choices=ENGINES, default="hybrid", help="default: hybrid")
     group.add_argument(
         "--adapt", action="store_true", help="first train the model on the approved labels"
@@ -139,6 +143,11 @@ def translator_from(options: argparse.Namespace, progress: Progress) -> "Transla
     )
 
 
+def add_further_inputs(parser: argparse.ArgumentParser, metavar: str) -> None:
+    text = "more files or folders, which make one job with the first"
+    parser.add_argument("more", nargs="*", default=[], type=Path, metavar=metavar, help=text)
+
+
 def add_reading_options(group: argparse._ActionsContainer) -> None:
     add = group.add_argument
     add("--definitions", action="store_true", help="also definitions, comments and documentation")
@@ -150,6 +159,13 @@ def add_reading_options(group: argparse._ActionsContainer) -> None:
         default=[],
         metavar="PROPERTY",
         help="a further property that leads to a concept's parent; repeatable",
+    )
+    add(
+        "--namespace",
+        action="append",
+        default=[],
+        metavar="IRI",
+        help="only concepts whose IRIs start so; the others give context; repeatable",
     )
     add("--column", metavar="HEADER", help="the column of labels in a table")
     add(
@@ -180,6 +196,7 @@ def reading_from(options: argparse.Namespace) -> Reading:
         column=options.column,
         contexts={url: Path(copy) for url, copy in options.context},
         bases=tuple(options.base),
+        namespaces=tuple(options.namespace),
     )
 
 

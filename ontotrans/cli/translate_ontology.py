@@ -1,12 +1,19 @@
 """`ontotrans translate-ontology`."""
 
 import argparse
+import os
 import shlex
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 
-from ontotrans.cli.options import add_reading_options, add_translation_options, translator_from
+from ontotrans.cli.options import (
+    add_further_inputs,
+    add_reading_options,
+    add_translation_options,
+    translator_from,
+)
 from ontotrans.cli.reporting import (
     llm_lines,
     llm_summary,
@@ -22,13 +29,21 @@ NAME = "translate-ontology"
 HELP = "add translated labels to an ontology, an XBRL taxonomy or a list of labels"
 
 _CONCEPTS_SHOWN = 5
+_OPTIONS_SHOWN = 8
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("input", type=Path, metavar="INPUT", help="a file, a taxonomy's folder, or - for stdin")
-    add("-o", "--output", type=Path, help="default: labels.de.rdf for labels.rdf")
+    add("input", type=Path, metavar="INPUT", help="a file, a folder, or - for stdin")
+    add_further_inputs(parser, "INPUT")
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        help="default: labels.de.rdf for labels.rdf, NAME.de for a folder",
+    )
     add("--in-place", action="store_true", help="change the input itself")
+    add("--separate", action="store_true", help="write only the new labels, as a file of their own")
     add("--attach", action="store_true", help="XBRL: let the taxonomy's own schema load the labels")
     add("--review", type=Path, metavar="FILE.tsv", help="read and update a Babelon review file")
     add("--only-approved", action="store_true", help="write only the review file's approved rows")
@@ -47,7 +62,7 @@ def run(options: argparse.Namespace) -> None:
     with progress_bars(options.quiet) as progress:
         translator = translator_from(options, progress)
         summary = translator.translate_file(
-            options.input,
+            [options.input, *options.more],
             options.output,
             in_place=options.in_place,
             review=options.review,
@@ -63,6 +78,8 @@ def run(options: argparse.Namespace) -> None:
             contexts=dict(options.context),
             base=options.base,
             attach=options.attach,
+            separate=options.separate,
+            namespaces=options.namespace,
         )
     usage = translator.llm_usage
     if options.dry_run:
@@ -94,8 +111,12 @@ def _lines(summary: Summary, review: Path | None) -> Iterator[str]:
         more = ", ... (--json lists all)" if len(unlabelled) > _CONCEPTS_SHOWN else ""
         shown = ", ".join(unlabelled[:_CONCEPTS_SHOWN])
         yield f"{len(unlabelled)} concept(s) have no source label: {shown}{more}"
+    yield from _left_out(summary)
     first, *others = [file for file in summary.files if file != review]
-    if first != STANDARD_STREAM:
+    folder = os.path.commonpath([file.absolute() for file in (first, *others)])
+    if others and first.suffix != ".xsd":
+        yield f"Wrote {len(others) + 1} files in {os.path.relpath(folder)}"
+    elif first != STANDARD_STREAM:
         yield f"Wrote {first}" + (f" and {len(others)} more file(s)" if others else "")
     if review and review != STANDARD_STREAM:
         rows = summary.review_rows
@@ -105,3 +126,13 @@ def _lines(summary: Summary, review: Path | None) -> Iterator[str]:
         )
         if rows["open"]:
             yield f"{rows['open']} to review: ontotrans review {shlex.quote(str(review))}"
+
+
+def _left_out(summary: Summary) -> Iterator[str]:
+    by_option: dict[object, list[str]] = defaultdict(list)
+    for each in summary.left_out:
+        by_option[each["option"]].append(f"{each['texts']} {each['property']}")
+    for option, counts in list(by_option.items())[:_OPTIONS_SHOWN]:
+        yield f"Not translated: {', '.join(counts)} (add {option})"
+    if (more := len(by_option) - _OPTIONS_SHOWN) > 0:
+        yield f"Not translated: the texts of {more} more properties (--json lists all)"

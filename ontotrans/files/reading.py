@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from ontotrans.errors import InputError
+from ontotrans.files.changes import note_read
 from ontotrans.files.compression import decompress, decompressed_blocks, plain_name
 from ontotrans.files.encoding import decode
 from ontotrans.files.limits import check_file_size
@@ -43,7 +44,8 @@ def read_stored(path: Path) -> bytes:
     with _opened(path) as file:
         if path != STANDARD_STREAM and path.is_file():
             check_file_size(path.stat().st_size, name)
-            return file.read()
+            note_read(path, stored := file.read())
+            return stored
         # A pipe or a device tells no size, and may never end.
         data = io.BytesIO()
         while block := file.read(_BLOCK_BYTES):

@@ -16,6 +16,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from ontotrans.errors import OutputError
+from ontotrans.files.changes import Reads, still_as_read
 from ontotrans.files.compression import plain_name
 from ontotrans.files.locking import held, parents_made
 from ontotrans.files.reading import STANDARD_STREAM
@@ -56,11 +57,14 @@ def check_writable(path: Path) -> None:
             pass
 
 
-def write_files(contents: Mapping[Path, bytes]) -> None:
-    """Write every file under a temporary name first, then rename them all, in their order."""
+def write_files(contents: Mapping[Path, bytes], reads: Reads | None = None) -> None:
+    """Write every file under a temporary name first, then rename them all, in their order.
+
+    If one of them is no longer as `reads` has it, none is written.
+    """
     with contextlib.ExitStack() as stack:
         staged = _staged(contents, stack)
-        with _uninterrupted():
+        with still_as_read(staged, reads or {}), _uninterrupted():
             for target, temporary in staged.items():
                 with reported(target):
                     temporary.replace(target)

@@ -29,7 +29,7 @@ def usual_tag(text: str) -> str:
     name = primary.lower()
     if len(name) <= 2:
         return primary + dash + rest
-    code = get_global("language_aliases").get(name, "")
+    code = str(get_global("language_aliases").get(name, ""))
     if len(name) > 3:
         codes = (code for code in Locale("en").languages if len(code) == 2)
         code = next((code for code in codes if name in language_names(code)), "")

@@ -1,4 +1,4 @@
-"""Where a single-file format writes its result."""
+"""Where a job writes its result."""
 
 import os
 from dataclasses import dataclass
@@ -16,10 +16,14 @@ class Destination:
     path: Path | None = None
     in_place: bool = False
     attach: bool = False  # an XBRL taxonomy's own schemas will refer to the new labels
+    separate: bool = False  # only the new labels are written, as a file of their own
 
     def __post_init__(self) -> None:
         if self.path is not None and self.in_place:
             raise OutputError("give either an output or --in-place, not both")
+        if self.separate and (self.in_place or self.attach):
+            option = "--in-place" if self.in_place else "--attach"
+            raise OutputError(f"--separate leaves the input as it is, so it excludes {option}")
 
     def file_for(self, source: Path, language: str) -> Path:
         if source == STANDARD_STREAM:

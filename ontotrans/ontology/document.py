@@ -19,7 +19,7 @@ class Label:
     place: Hashable = None
     removable: bool = True
     is_annotated: bool = False  # other statements quote its text
-    is_official: bool = False  # a base taxonomy has it, so nothing replaces it
+    is_official: bool = False  # nothing replaces it, as in a base taxonomy or an import
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,11 @@ class Ontology:
     notices: tuple[str, ...] = ()
     # Each concept's definition in the source language, whether it is translated or not.
     definitions: Mapping[str, str] = field(default_factory=dict)
+    # How many source texts are not read, by their property and the option that would read them.
+    left_out: Counter[tuple[str, str]] = field(default_factory=Counter)
+    unused_names: frozenset[str] = frozenset()  # such as "--property x", if the file has no x
+    iris: tuple[str, ...] = ()  # by which others import it
+    imports: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +64,7 @@ class Reading:
     # Local copies of remote JSON-LD contexts, by URL.
     contexts: Mapping[str, Path] = field(default_factory=dict)
     bases: tuple[Path, ...] = ()  # the taxonomy packages on which an XBRL extension builds
+    namespaces: tuple[str, ...] = ()  # if there are any, concepts outside them only give context
     is_for_writing: bool = True  # else what only concerns the output is no matter
 
 

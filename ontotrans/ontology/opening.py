@@ -64,9 +64,12 @@ _KINDS = {
 }
 
 
-def open_document(path: Path, reading: Reading, destination: Destination) -> Document:
+def open_document(
+    path: Path, reading: Reading, destination: Destination, file: InputFile | None = None
+) -> Document:
+    """`file` is the content of `path`, if the caller has read it already."""
     with collection_paused():
-        document = _open(path, reading, destination)
+        document = _open(path, reading, destination, file)
     if (reading.bases or destination.attach) and not isinstance(document, _TAXONOMIES):
         option = "--attach" if destination.attach else "--base"
         raise InputError(input_name(path), f"{option} is for XBRL, and this is no taxonomy")
@@ -82,10 +85,12 @@ def read_as_given(path: Path, reading: Reading) -> Ontology:
         return open_document(path, reading, Destination(Path(nowhere))).ontology
 
 
-def _open(path: Path, reading: Reading, destination: Destination) -> Document:
+def _open(
+    path: Path, reading: Reading, destination: Destination, file: InputFile | None
+) -> Document:
     if path.is_dir():
         return _taxonomy(folder_layout(path, destination, reading.target_language), reading)
-    file = read_input(path)
+    file = file or read_input(path)
     refuse_by_content(file)
     try:
         return _open_file(path, file, reading, destination)

@@ -45,6 +45,15 @@ def filled(labels: Iterable[Label]) -> tuple[Label, ...]:
     return tuple(label for label in labels if label.text.strip())
 
 
+def one_to_one(slot: Slot, target_language: str) -> tuple[str, str] | None:
+    """The slot's source and its translation, unless it is in doubt which belongs to which."""
+    own = [label for label in slot.targets if label.language.lower() == target_language.lower()]
+    sources, targets = filled(slot.sources), filled(own or slot.targets)
+    if is_synonym(slot.property) or not len(sources) == len(targets) == 1:
+        return None
+    return sources[0].text, targets[0].text
+
+
 def _one_variant(labels: list[Label], wanted: str) -> tuple[tuple[Label, ...], tuple[Label, ...]]:
     """The labels to translate, and those that repeat them under another tag."""
     plain = wanted.partition("-")[0]

@@ -34,14 +34,15 @@ def page_options(
         run = RunOptions()
         notices.append(f"{details}:1: the run's options are ignored: {error}")
 
-    def is_usable(path: Path) -> bool:
+    def is_usable(path: Path, may_be_folder: bool = False) -> bool:
         if not _is_near(path, review) and not is_recorded(review, _absolute(path)):
             notices.append(
                 f"{details}: {path} is not read: it lies outside the review file's folder, and no "
                 "run on this machine named it; give it to translate-ontology, or as --glossary"
             )
             return False
-        if not (is_here := os.path.isfile(path)):  # noqa: PTH113 (Path raises for a long name)
+        is_here = os.path.isfile(path)  # noqa: PTH113 (Path raises for a long name)
+        if not (is_here := is_here or (may_be_folder and os.path.isdir(path))):  # noqa: PTH112
             notices.append(f"{path}: the run used this file, and it is not here")
         return is_here
 
@@ -58,7 +59,7 @@ def page_options(
         run,
         glossary=overrides.glossary or tuple(filter(is_usable, run.glossary)),
         lexicon=tuple(filter(is_usable, run.lexicon)),
-        memory=tuple(filter(is_usable, run.memory)),
+        memory=tuple(path for path in run.memory if is_usable(path, may_be_folder=True)),
         quality=overrides.quality or run.quality,
     )
     if overrides.engine or overrides.model or overrides.phrase_model:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from ontotrans.ontology.properties import short_name
+from ontotrans.ontology.properties import compact_name
 from ontotrans.ontology.slots import Slot
 from ontotrans.review.babelon import ReviewFile, ReviewRow, plain
 from ontotrans.review.details import Details
@@ -21,7 +21,7 @@ def new_ids(rows: Sequence[ReviewRow], details: Details, slots: Iterable[Slot]) 
         present.add(slot.subject)
         if slot.subject not in known:
             for label in (*slot.sources, *slot.targets):
-                new[short_name(slot.property), plain(label.text)].add(slot.subject)
+                new[compact_name(slot.property), plain(label.text)].add(slot.subject)
     heirs: dict[str, set[str]] = defaultdict(set)
     origins: dict[str, set[str]] = defaultdict(set)
     for row in rows if new else ():

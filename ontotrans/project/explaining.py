@@ -8,10 +8,10 @@ from ontotrans.errors import InputError, OntotransError
 from ontotrans.languages.language import Language
 from ontotrans.ontology.destination import Destination
 from ontotrans.ontology.document import Reading
-from ontotrans.ontology.opening import open_document
 from ontotrans.ontology.properties import local_part
+from ontotrans.project.inputs import Inputs
 from ontotrans.project.plan import Scope, make_plan
-from ontotrans.project.reuse import approved_pairs
+from ontotrans.project.reuse import approved_pairs, pairs_by_concept
 from ontotrans.project.taught_terms import with_taught_terms
 from ontotrans.review.babelon import ReviewFile, read_review_file
 from ontotrans.review.details import Details, read_details
@@ -46,7 +46,7 @@ def explain_in_file(
     pipeline: Pipeline, wanted: str, path: Path, reading: Reading, scope: Scope, review: Path | None
 ) -> list[Explanation]:
     """`wanted` is a label, or a concept's IRI or name. There is one result for each place."""
-    ontology = open_document(path, reading, Destination(None, False)).ontology
+    ontology = Inputs([path], reading, Destination(), [review] if review else []).ontology
     rows, details = ReviewFile(), Details()
     if review:
         rows, details = read_review_file(review), read_details(review)
@@ -64,7 +64,7 @@ def explain_in_file(
         if any(is_wanted(label.subject, label.text) for label in plan.kept):
             raise InputError(path, f'"{wanted}" has a translation already; see --retranslate')
         raise InputError(path, f'no label or concept that is translated is "{wanted}"')
-    pairs = [*approved_pairs(plan, reading), *plan.pairs]
+    pairs = [*approved_pairs(plan, reading), *plan.pairs, *pairs_by_concept(plan, pipeline)]
     pipeline = pipeline.styled(plan.requests.values(), pairs, plan.settled)
     needed = _bearing_on(places, plan.requests.values(), pipeline.knowledge.source)
     return _explained(pipeline, places, needed, pairs, plan.settled)

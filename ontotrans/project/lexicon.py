@@ -15,14 +15,13 @@ from lexicon_builder.reporting.html_report import Coverage, html_report
 from lexicon_builder.sources import OpenWiki, Source
 from ontotrans.errors import OntotransError, OutputError
 from ontotrans.files.compression import compress_for, plain_name
-from ontotrans.files.reading import input_name
 from ontotrans.files.reports import check_replaces_no_data
 from ontotrans.files.tables.quoting import tsv_for_spreadsheets
 from ontotrans.files.writing import check_writable, same_file, write_files
 from ontotrans.languages import language_for
 from ontotrans.ontology.document import Reading
-from ontotrans.ontology.opening import read_as_given
 from ontotrans.progress import Progress
+from ontotrans.project.inputs import read_inputs
 from ontotrans.project.plan import Scope, make_plan
 from ontotrans.review.babelon import ReviewFile
 from ontotrans.terms.matching import TermIndex
@@ -49,7 +48,7 @@ class LexiconSummary:
 
 @dataclass(frozen=True)
 class LexiconJob:
-    ontology: Path | None
+    ontologies: Sequence[Path]
     reading: Reading
     source: Source
     settings: Settings
@@ -60,7 +59,8 @@ class LexiconJob:
 
     def run(self, progress: Progress, announce: Announce) -> LexiconSummary:
         self._check_outputs()
-        labels = source_labels(self.ontology, self.reading) if self.ontology else []
+        outputs = [path for path in (self.output, self.report, self.graph) if path]
+        labels = source_labels(self.ontologies, self.reading, outputs) if self.ontologies else []
         settings = replace(self.settings, wording=wording_for(self.settings.source))
         lexicon, opened = self._mined(labels, settings, progress, announce)
         coverage = label_coverage(labels, lexicon) if labels else None
@@ -121,9 +121,12 @@ def wording_for(tag: str) -> Wording:
     return Wording(language.function_words | language.determiners, language.base_forms)
 
 
-def source_labels(path: Path, reading: Reading) -> list[str]:
+def source_labels(
+    paths: Sequence[Path], reading: Reading, own_files: Sequence[Path] = ()
+) -> list[str]:
     """Distinct, and with identifiers split into words, as they are when they are translated."""
-    plan = make_plan(input_name(path), read_as_given(path, reading), reading, Scope(), ReviewFile())
+    inputs = read_inputs(paths, reading, own_files)
+    plan = make_plan(inputs.name, inputs.ontology, reading, Scope(), ReviewFile())
     language = language_for(reading.source_language)
     texts = {label.text for slot in plan.slots for label in slot.sources if label.text.strip()}
     return sorted({"".join(part.text for part in split_label(text, language)) for text in texts})

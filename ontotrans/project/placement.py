@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from ontotrans.ontology.document import Change, Label
-from ontotrans.ontology.properties import SKOS_LABEL_KINDS, skos_kind
+from ontotrans.ontology.properties import OBO_SYNONYMS, RDFS, SKOS_LABEL_KINDS, skos_kind
 from ontotrans.ontology.slots import Slot
 from ontotrans.project.plan import Plan, Skipped
 from ontotrans.translation.knowledge.memory import text_key
@@ -19,6 +19,7 @@ from ontotrans.translation.types import Flag, Proposal
 _MOST_CONFIDENCE_IN_A_SUBSTITUTE = 0.05
 
 # For a concept and the key of a text, the SKOS kinds under which it already stands.
+# They are none if it stands only as `rdfs:label`.
 _Claims = dict[tuple[str, str], set[str]]
 
 
@@ -85,12 +86,14 @@ def _is_approved(plan: Plan, label: Label) -> bool:
 
 def _precedence(slot: Slot) -> int:
     kind = skos_kind(slot.property)
-    return SKOS_LABEL_KINDS.index(kind) if kind else 0
+    return SKOS_LABEL_KINDS.index(kind) if kind else int(slot.property in OBO_SYNONYMS)
 
 
 def _claim(claims: _Claims, slot: Slot, text: str) -> None:
     if kind := skos_kind(slot.property):
         claims.setdefault((slot.subject, text_key(text)), set()).add(kind)
+    elif slot.property == RDFS + "label":
+        claims.setdefault((slot.subject, text_key(text)), set())
 
 
 def _allowed(slot: Slot, proposal: Proposal, claims: _Claims, placed: set[str]) -> Proposal | None:
@@ -98,6 +101,8 @@ def _allowed(slot: Slot, proposal: Proposal, claims: _Claims, placed: set[str]) 
     kind = skos_kind(slot.property)
 
     def is_free(text: str) -> bool:
+        if slot.property in OBO_SYNONYMS:  # OBO's checks object to a synonym that is the label
+            return (slot.subject, text_key(text)) not in claims
         return not (kind and claims.get((slot.subject, text_key(text)), set()) - {kind})
 
     if text_key(proposal.text) in placed or (kind == "prefLabel" and placed):

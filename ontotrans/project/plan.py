@@ -10,7 +10,8 @@ from ontotrans.ontology.document import Label, Ontology, Reading
 from ontotrans.ontology.hierarchy import Hierarchy
 from ontotrans.ontology.inventory import no_labels
 from ontotrans.ontology.properties import is_synonym, local_part
-from ontotrans.ontology.slots import Slot, filled, find_slots
+from ontotrans.ontology.slots import Slot, filled, find_slots, one_to_one
+from ontotrans.project.origins import Origins
 from ontotrans.project.record import Record
 from ontotrans.review.babelon import UNDER_REVIEW, ReviewFile, plain
 from ontotrans.review.details import Details
@@ -58,10 +59,12 @@ def make_plan(
     scope: Scope,
     review: ReviewFile,
     details: Details | None = None,
+    origins: Origins | None = None,
 ) -> Plan:
     source, target = reading.source_language, reading.target_language
     slots = find_slots(ontology.labels, source, target)
     labelled = {slot.subject for slot in slots if _is_name(slot) and filled(slot.sources)}
+    labelled |= {label.subject for label in ontology.surrounding_labels}
     missing = [label for label in ontology.names if label.subject not in labelled]
     if scope.labels_from_names:
         language = language_for(source)
@@ -78,16 +81,15 @@ def make_plan(
     surrounding = find_slots(ontology.surrounding_labels, source, target)
     hierarchy = Hierarchy(ontology.parents, [*slots, *surrounding], ontology.definitions)
     properties = [property_ for property_, _ in ontology.inventory]
-    record = Record(review, details or Details(), slots, reading, properties)
+    record = Record(review, details or Details(), slots, reading, properties, origins, surrounding)
     plan = Plan(slots, record, hierarchy, unlabelled=[label.subject for label in missing])
 
     planner = _Planner(plan, ontology, scope, surrounding)
     for slot in slots:
         planner.add(slot)
     for slot in surrounding:
-        if slot.sources and any(label.is_official for label in slot.targets):
-            text, context = slot.sources[0].text, hierarchy.context_of(slot.subject)
-            plan.pairs.append(Pair(text, slot.targets[0].text, context, slot.property))
+        if any(x.is_official for x in slot.targets) and (pair := one_to_one(slot, target)):
+            plan.pairs.append(Pair(*pair, hierarchy.context_of(slot.subject), slot.property))
     return plan
 
 
@@ -109,7 +111,8 @@ class _Planner:
         is_deprecated = slot.subject in self._ontology.deprecated and not scope.include_deprecated
         if not sources:
             # Only synonyms: a name with no source label may come from --labels-from-names.
-            if is_synonym(slot.property) and (orphans := plan.record.our_targets(slot)):
+            ours = plan.record.our_targets(slot) if is_synonym(slot.property) else ()
+            if orphans := tuple(label for label in ours if not label.is_official):
                 plan.open_slots.append(replace(slot, sources=(), targets=orphans))
             elif not scope.retranslate:
                 self._remember(self._elsewhere.get((slot.subject, slot.property), ()), targets)

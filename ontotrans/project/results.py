@@ -32,3 +32,6 @@ class Summary:
     unlabelled: tuple[str, ...]  # concepts with no label in the source language
     files: tuple[Path, ...]  # the one to open comes first
     notices: tuple[str, ...]
+    # The other properties with source text: for each its `property`, its number of `texts`, and the
+    # `option` that translates them.
+    left_out: tuple[dict[str, str | int], ...] = ()

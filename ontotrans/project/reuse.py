@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ontotrans.languages.tags import tag_matches
 from ontotrans.ontology.document import Label, Reading
+from ontotrans.ontology.properties import is_synonym
 from ontotrans.project.plan import Plan, Scope
 from ontotrans.translation.knowledge.memory import Pair
 from ontotrans.translation.pipeline import Pipeline
@@ -41,6 +42,34 @@ def _lacks_new_term(source: str, text: str, flags: tuple[Flag, ...], pipeline: P
     tried = {flag.message for flag in flags}
     found = glossary_faults(pipeline.knowledge.glossary, source, pipeline.knowledge.target, text)
     return any(flag.message not in tried for flag in found)
+
+
+def pairs_by_concept(plan: Plan, pipeline: Pipeline) -> Iterator[Pair]:
+    """A memory that has only target labels takes its sources from the input."""
+    for slot in plan.slots if pipeline.memory_by_concept else ():
+        text = pipeline.memory_by_concept.get((slot.subject, slot.property))
+        if text and len(slot.sources) == 1:
+            context = plan.hierarchy.context_of(slot.subject)
+            yield Pair(slot.sources[0].text, text, context, slot.property)
+
+
+def unheeded_terms(plan: Plan, pipeline: Pipeline) -> Iterator[str]:
+    """A notice if labels that stay, as those of an earlier XBRL run do, break the glossary."""
+    glossary, language = pipeline.knowledge.glossary, pipeline.knowledge.target
+    stay = [
+        (slot.sources[0].text, slot.targets[0].text)
+        for slot in (plan.slots if glossary.entries else ())
+        if len(slot.sources) == len(slot.targets) == 1
+        and slot.sources[0] not in plan.requests
+        and slot.targets[0].text.strip()
+        and not (slot.targets[0].is_official or is_synonym(slot.property))
+    ]
+    if against := [its for its in stay if glossary_faults(glossary, its[0], language, its[1])]:
+        yield (
+            f"the glossary is not applied to {len(against)} label(s) that were translated before, "
+            f'such as "{against[0][1]}" for "{against[0][0]}"; `check` lists them, and '
+            "--retranslate replaces all earlier labels"
+        )
 
 
 def approved_pairs(plan: Plan, reading: Reading) -> Iterator[Pair]:

@@ -10,7 +10,8 @@ from dataclasses import dataclass, replace
 from ontotrans.files.text import writable
 from ontotrans.languages import language_for
 from ontotrans.ontology.document import Label, Reading
-from ontotrans.ontology.properties import short_name
+from ontotrans.ontology.properties import compact_name, short_name
+from ontotrans.project.origins import named_file, with_file
 from ontotrans.project.placement import Placement
 from ontotrans.project.plan import Plan
 from ontotrans.review import babelon
@@ -49,9 +50,11 @@ def updated_review(plan: Plan, outcome: Outcome, reading: Reading) -> ReviewUpda
     reasons = {skip.label: skip.reason for skip in [*plan.skipped, *outcome.possible.dropped]}
     standing = set(record.positions) - set(record.reworded.values())
     lessons = Lessons((rows[index] for index in standing), language_for(reading.source_language))
+    is_several = record.origins is not None and record.origins.is_several
+    names_files = is_several or any(map(named_file, rows))
     seen: set[tuple[str, str, str]] = set()
     for label in (label for slot in plan.slots for label in (*slot.sources, *slot.variants)):
-        identity = label.subject, label.property, babelon.plain(label.text)
+        identity = record.subject_id(label), label.property, babelon.plain(label.text)
         position = record.current.get(label, record.reworded.get(label))
         has_row = position is not None or label in outcome.proposals or label in reasons
         if identity in seen or not has_row or not label.text.strip():
@@ -59,7 +62,7 @@ def updated_review(plan: Plan, outcome: Outcome, reading: Reading) -> ReviewUpda
         seen.add(identity)
         if position is None:
             position = len(rows)
-            rows.append(_new_row(label, reading))
+            rows.append(_new_row(label, identity[0], reading))
             counts["new"] += label not in reasons
         row = rows[position]
         old = record.details.of(row)
@@ -77,7 +80,13 @@ def updated_review(plan: Plan, outcome: Outcome, reading: Reading) -> ReviewUpda
             row = _reworded(row, label)
             counts["changed"] += 1
         row = _translated(row, outcome.possible.placed.get(label), outcome.model)
-        rows[position] = row = _annotated(row, reasons.get(label, ""), plan.disputed.get(label))
+        row = _annotated(row, reasons.get(label, ""), plan.disputed.get(label))
+        files = record.origins.files_of(label) if record.origins else []
+        if files:
+            file_name = known if (known := named_file(row) or old.file) in files else files[0]
+            old = replace(old, file=file_name)
+            row = with_file(row, file_name) if names_files else row
+        rows[position] = row
         path = plan.hierarchy.path_to(label.subject)
         definition = writable(plan.hierarchy.context_of(label.subject).definition)
         its = _details(replace(old, path=path, definition=definition), row, label, outcome)
@@ -106,11 +115,11 @@ def _kept(plan: Plan, reading: Reading) -> dict[Key, RowDetails]:
     return found
 
 
-def _new_row(label: Label, reading: Reading) -> ReviewRow:
+def _new_row(label: Label, subject_id: str, reading: Reading) -> ReviewRow:
     return ReviewRow(
         {
-            "subject_id": label.subject,
-            "predicate_id": short_name(label.property),
+            "subject_id": subject_id,
+            "predicate_id": compact_name(label.property),
             "source_language": reading.source_language,
             "source_value": label.text,
             "translation_language": reading.target_language,

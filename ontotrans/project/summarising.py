@@ -19,6 +19,7 @@ def summarise(
     review_rows: dict[str, int],
     files: Iterable[Path],
     notices: Iterable[str],
+    left_out: Counter[tuple[str, str]],
 ) -> Summary:
     placement = outcome.actual
     skipped = Counter(skip.reason for skip in [*plan.skipped, *placement.dropped])
@@ -40,6 +41,10 @@ def summarise(
         unlabelled=tuple(plan.unlabelled),
         files=tuple(files),
         notices=(*notices, *_notices(plan, outcome)),
+        left_out=tuple(
+            {"property": name, "texts": count, "option": option}
+            for (name, option), count in left_out.most_common()
+        ),
     )
 
 
@@ -56,6 +61,8 @@ def _notices(plan: Plan, outcome: Outcome) -> Iterator[str]:
     yield from record.details.notices
     yield from oddities(record.file)
     yield from _unwritten(plan)
+    if others := sum(record.file.rows[index].is_live for index in record.elsewhere):
+        yield f"{others} row(s) of the review file belong to other inputs, and stay as they are"
     if foreign := _overwritten(plan, outcome):
         yield (
             f"{len(foreign)} label(s) that ontotrans did not write gave way to reviewed rows, "

@@ -24,7 +24,7 @@ from ontotrans.files.tables.quoting import quote
 from ontotrans.files.tables.table import Row, Table
 from ontotrans.files.tables.workbook import is_workbook
 from ontotrans.files.text import portable, writable
-from ontotrans.languages.tags import usual_tag
+from ontotrans.languages.tags import primary_subtag, usual_tag
 from ontotrans.review.remarks import Remarks, parse_remarks
 
 REQUIRED_COLUMNS = ("subject_id", "predicate_id", "source_language", "source_value")
@@ -144,6 +144,15 @@ class ReviewRow:
         """Whether the ontology needs this translation."""
         is_skipped = self.remarks.skipped and not self.is_persons_work
         return self.has_key and not (self.remarks.is_removed or is_skipped)
+
+    def is_in_pair(self, source: str, target: str) -> bool:
+        """A row that names no languages is in every pair."""
+        tag = target.lower()
+        return (
+            self.has_key
+            and self.language.lower() in (tag, f"{tag}-{tag}", "")
+            and primary_subtag(self.source_language) in (primary_subtag(source), "")
+        )
 
     @property
     def is_open(self) -> bool:

@@ -31,6 +31,7 @@ class RowDetails:
     lessons: str = ""  # `Lessons.digest` at the time of the latest candidate
     # The ontology's own translations of a label that has no row. They teach as approved rows do.
     kept: tuple[str, ...] = ()
+    file: str = ""  # the one that has the label, by its path from the review file
 
     def with_proposal(self, text: str, alternatives: tuple[str, ...]) -> "RowDetails":
         return replace(
@@ -162,5 +163,6 @@ def _entry(record: Mapping[str, Any]) -> tuple[Key, RowDetails]:
         definition=text("definition"),
         lessons=text("lessons"),
         kept=texts("kept"),
+        file=text("file"),
     )
     return (subject, predicate, source, language), details

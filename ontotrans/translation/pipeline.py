@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from ontotrans.progress import Progress, ignore_progress
@@ -42,6 +42,8 @@ class Pipeline:
     # Without weights the source's own order stands, and there is no confidence.
     weights: Weights | None = None
     memory: tuple[Pair, ...] = ()
+    # Approved translations by concept and property, whose sources only an ontology can supply.
+    memory_by_concept: Mapping[tuple[str, str], str] = field(default_factory=dict)
     models: Models | None = None
     llm: LlmSource | None = None
     use_cache: bool = True

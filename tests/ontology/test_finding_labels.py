@@ -175,10 +175,11 @@ def test_a_file_with_no_source_labels_lists_what_it_has(write):
 
 
 @pytest.mark.parametrize("option", ["properties", "parent_properties"])
-def test_a_property_that_the_file_lacks_is_an_error(write, option):
+def test_a_property_that_the_file_lacks_gives_a_notice(write, option):
     path = write("in.ttl", HEAD + 'ex:a rdfs:label "Cash" .')
-    with pytest.raises(InputError, match="ex:typo is not used"):
-        scripted_translator().translate_file(path, **{option: ["ex:typo"]})
+    summary = scripted_translator().translate_file(path, **{option: ["ex:typo"]})
+    assert summary.translated == 1
+    assert "property ex:typo is not used" in summary.notices[0]
 
 
 def test_a_label_that_is_no_text_is_reported(write):

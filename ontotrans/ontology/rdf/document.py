@@ -44,6 +44,9 @@ class RdfDocument:
             data = self._edited(self._edits(changes)) if changes else self._source.data
         return {self.output: compress_for(self.output, data)}
 
+    def added_triples(self, changes: Sequence[Change]) -> list[Triple]:
+        return [triple for new in self._edits(changes).additions for triple in new.triples()]
+
     def _untangled_graph(self) -> Graph:
         if not self._as_written:
             return self._graph

@@ -1,15 +1,16 @@
 """Read the labels and the hierarchy out of a graph."""
 
+import functools
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from ontotrans.errors import InputError
 from ontotrans.languages.tags import primary_subtag, tag_matches
 from ontotrans.ontology.definitions import choose_definitions
 from ontotrans.ontology.document import Label, Ontology, Reading
+from ontotrans.ontology.inventory import is_prose, option_for
 from ontotrans.ontology.properties import (
     DEFINITION_PROPERTIES,
     LABEL_PROPERTIES,
@@ -18,8 +19,10 @@ from ontotrans.ontology.properties import (
     RDFS,
     SKOS,
     SKOSXL,
+    TITLE_PROPERTIES,
     XL_PROPERTIES,
     XSD,
+    compact_name,
     local_part,
     names_property,
 )
@@ -82,8 +85,18 @@ class GraphReader:
                 self.concepts.setdefault(self._ids[triple.subject], triple)
 
     def ontology(self) -> Ontology:
-        self._check_names()
-        labels, notices = self._labels()
+        choice, prefixes = self._reading.properties, self._graph.prefixes
+        chosen = LABEL_PROPERTIES | {
+            predicate
+            for predicate in self._by_predicate
+            if choice.includes(predicate, predicate in DEFINITION_PROPERTIES, prefixes)
+        } - {SKOSXL + "literalForm"}
+        schemes = set(self._of_type(SKOS + "ConceptScheme"))
+        titled = (
+            triple for name in TITLE_PROPERTIES for triple in self._by_predicate.get(name, ())
+        )
+        titles = {triple for triple in titled if triple.subject in schemes}
+        labels, notices = self._labels(chosen, titles)
         return Ontology(
             labels=tuple(labels),
             parents=self._parents(),
@@ -92,6 +105,10 @@ class GraphReader:
             inventory=self._inventory(),
             notices=(*self._graph.notices, *notices),
             definitions=self._definitions(),
+            left_out=self._left_out(chosen, titles),
+            unused_names=self._unused_names(),
+            iris=(*self._of_type(OWL + "Ontology"), *self._iris_in(OWL + "versionIRI")),
+            imports=tuple(self._iris_in(OWL + "imports")),
         )
 
     def _inventory(self) -> Counter[tuple[str, str]]:
@@ -115,28 +132,61 @@ class GraphReader:
     def _is_named(self, predicate: str, names: tuple[str, ...]) -> bool:
         return any(names_property(name, predicate, self._graph.prefixes) for name in names)
 
-    def _check_names(self) -> None:
-        for name in self._reading.parent_properties:
-            if not any(self._is_named(predicate, (name,)) for predicate in self._by_predicate):
-                raise InputError(self._name, f"the parent property {name} is not used in it")
-        for name in self._reading.properties.named:
-            if not any(self._is_named(predicate, (name,)) for predicate in self._by_predicate):
-                raise InputError(self._name, f"the property {name} is not used in it")
+    def _unused_names(self) -> frozenset[str]:
+        options = {
+            "--property": self._reading.properties.named,
+            "--parent-property": self._reading.parent_properties,
+        }
+        return frozenset(
+            f"{option} {name}"
+            for option, names in options.items()
+            for name in names
+            if not any(self._is_named(predicate, (name,)) for predicate in self._by_predicate)
+        )
 
-    def _labels(self) -> tuple[list[Label], list[str]]:
-        choice, prefixes = self._reading.properties, self._graph.prefixes
-        chosen = LABEL_PROPERTIES | {
-            predicate
-            for predicate in self._by_predicate
-            if choice.includes(predicate, predicate in DEFINITION_PROPERTIES, prefixes)
-        } - {SKOSXL + "literalForm"}
+    def _of_type(self, iri: str) -> list[str]:
+        return [t.subject for t in self._by_predicate.get(RDF + "type", ()) if t.object == iri]
+
+    def _iris_in(self, predicate: str) -> list[str]:
+        values = (triple.object for triple in self._by_predicate.get(predicate, ()))
+        return [relative_to_file(x) for x in values if isinstance(x, str) and not is_blank(x)]
+
+    def _left_out(self, chosen: Collection[str], titles: set[Triple]) -> Counter[tuple[str, str]]:
+        """The source texts of other properties, where their subjects have no translation."""
+        source = primary_subtag(self._reading.source_language)
+        target, matches = self._reading.target_language, functools.cache(tag_matches)
+        found: Counter[tuple[str, str]] = Counter()
+        for predicate, triples in self._by_predicate.items():
+            texts = [
+                (triple.subject, value)
+                for triple in (triples if predicate not in chosen else ())
+                if isinstance(value := triple.object, Literal)
+                and not value.datatype
+                and triple not in titles
+            ]
+            done = {subject for subject, value in texts if matches(value.language, target)}
+            count = sum(
+                subject not in done and is_prose(predicate, text, language)
+                for subject, (text, language, _) in dict.fromkeys(texts)
+                if not language or matches(language, source)
+            )
+            if count:
+                name = compact_name(predicate, self._graph.prefixes)
+                found[name, option_for(name, predicate in DEFINITION_PROPERTIES)] = count
+        return found
+
+    def _labels(
+        self, chosen: Collection[str], titles: set[Triple]
+    ) -> tuple[list[Label], list[str]]:
         forms: dict[str | Literal, list[Triple]] = defaultdict(list)
         for triple in dict.fromkeys(self._by_predicate.get(SKOSXL + "literalForm", ())):
             forms[triple.subject].append(triple)
         quoted = {t.object for t in self._by_predicate.get(OWL + "annotatedTarget", ())}
         labels = []
         not_text = 0
-        for triple in dict.fromkeys(t for t in self._triples if t.predicate in chosen):
+        for triple in dict.fromkeys(
+            t for t in self._triples if t.predicate in chosen or (titles and t in titles)
+        ):
             subject, predicate = self._ids[triple.subject], triple.predicate
             # Other statements may point to a label resource, so it is never removed.
             is_link = predicate in XL_PROPERTIES

@@ -84,6 +84,10 @@ class _Axioms:
 
     def _triple(self, axiom: Element) -> Triple | None:
         kind, operands = local_name(axiom), _operands(axiom)
+        if kind == "Import":
+            return Triple(
+                self.root.get("ontologyIRI", ""), OWL + "imports", (axiom.text or "").strip()
+            )
         terms = [self._term(operand) for operand in operands]
         if kind in ASSERTIONS and len(terms) != 3:
             raise self._error(axiom, f"{kind} needs a property, a subject and a value")

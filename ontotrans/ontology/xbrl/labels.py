@@ -6,13 +6,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from ontotrans.errors import InputError
 from ontotrans.files.xml import Element, language_of, text_of
 from ontotrans.languages import language_for
 from ontotrans.languages.tags import primary_subtag, tag_matches
 from ontotrans.ontology.definitions import choose_definitions
 from ontotrans.ontology.document import Label, Ontology, Reading
+from ontotrans.ontology.inventory import option_for
 from ontotrans.ontology.properties import local_part, names_property
+from ontotrans.ontology.slots import filled, find_slots
 from ontotrans.ontology.xbrl import names
 from ontotrans.ontology.xbrl.relationships import End, Relationship, effective, read_relationships
 from ontotrans.ontology.xbrl.store import Store, is_url
@@ -89,9 +90,6 @@ class TaxonomyReader:
     ) -> Ontology:
         """`teaching` are labels of the bases that the taxonomy does not load."""
         labels = [*in_force, *teaching]
-        for wanted in self._reading.properties.named:
-            if not any(names_property(wanted, role, {}) for role in {x.property for x in labels}):
-                raise InputError(name, f"no label has the role {wanted}")
         chosen = {role: self._is_chosen(role) for role in {label.property for label in labels}}
         inside: list[Label] = []
         outside: list[Label] = []
@@ -126,8 +124,30 @@ class TaxonomyReader:
             names=tuple(concept_names),
             surrounding_labels=tuple(outside),
             inventory=+inventory,
+            left_out=self._left_out(
+                [label for label in own if not chosen[label.property]], only_file
+            ),
+            unused_names=frozenset(
+                f"--property {wanted}"
+                for wanted in self._reading.properties.named
+                if not any(names_property(wanted, role, {}) for role in chosen)
+            ),
             notices=tuple(self._notices),
             definitions=choose_definitions(documentation, self._reading.source_language),
+        )
+
+    def _left_out(self, labels: list[Label], only_file: str | None) -> Counter[tuple[str, str]]:
+        slots = find_slots(labels, self._reading.source_language, self._reading.target_language)
+        roles = (
+            local_part(slot.property)
+            for slot in slots
+            for label in filled(slot.sources)
+            if not slot.targets and only_file in (None, place_of(label).file)
+        )
+        return Counter(
+            (role, option_for(role, bool(_DOCUMENTATION_ROLE.search(role))))
+            for role in roles
+            if role != "deprecatedDateLabel"
         )
 
     def _add_official(

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from ontotrans.errors import InputError, OutputError
+from ontotrans.files.changes import Reads
 from ontotrans.files.compression import compress_for, plain_name
 from ontotrans.files.reading import read_input
 from ontotrans.files.tables.header import column_names, headed_tables, named_column, rows_below
@@ -16,7 +17,6 @@ from ontotrans.files.writing import write_files
 from ontotrans.languages.tags import tag_matches
 from ontotrans.quality.checking.findings import CHECKS, Finding
 from ontotrans.quality.checking.pairs import plain
-from ontotrans.review.babelon import ReviewFile, row_key
 
 _REQUIRED_COLUMNS = ("check", "concept")
 # The texts are among them, so that a label is looked at again once it changes.
@@ -60,11 +60,11 @@ class Accepted:
         ]
         return replace(self, rows=[*kept, *added])
 
-    def write(self, path: Path) -> None:
+    def write(self, path: Path, reads: Reads | None = None) -> None:
         if plain_name(path.name).suffix.lower() in (".csv", ".xlsx"):
             raise OutputError(f"{path}: accepted findings are written as TSV; name it FILE.tsv")
         records = [self.columns, *([row.get(c, "") for c in self.columns] for row in self.rows)]
-        write_files({path: compress_for(path, tsv_for_spreadsheets(records))})
+        write_files({path: compress_for(path, tsv_for_spreadsheets(records))}, reads)
 
 
 def read_accepted(path: Path) -> Accepted:
@@ -119,19 +119,3 @@ def _concerns(row: Cells, language: str) -> bool:
     """One file serves the runs for several languages, and each looks at SKOS in all of them."""
     tag = _value(row, "language")
     return _value(row, "check").startswith("skos") or tag_matches(tag, language)
-
-
-# Only these are a matter of wording, which is what a reviewer signs. A glossary may be younger than
-# the approval, and a wrong number is what a reviewer overlooks.
-_MATTERS_OF_WORDING = ("untranslated", "inconsistent", "invented")
-
-
-def not_approved(findings: Iterable[Finding], review: ReviewFile, language: str) -> list[Finding]:
-    approved = {(row.key, plain(row.translation)) for row in review.rows if row.is_approved}
-    return [
-        found
-        for found in findings
-        if found.check not in _MATTERS_OF_WORDING
-        or (row_key(found.concept, found.property, found.source, language), plain(found.label))
-        not in approved
-    ]

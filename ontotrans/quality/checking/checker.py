@@ -1,20 +1,15 @@
-"""Read an ontology, and run the chosen checks over it."""
+"""Run the chosen checks over an ontology. Those of approval are in `project/checking.py`."""
 
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 
-from ontotrans.errors import InputError
-from ontotrans.files.reading import input_name
 from ontotrans.languages import language_for
-from ontotrans.ontology.document import Ontology, Reading
-from ontotrans.ontology.inventory import no_labels
-from ontotrans.ontology.opening import read_as_given
-from ontotrans.ontology.slots import filled, find_slots
+from ontotrans.ontology.document import Ontology
+from ontotrans.ontology.slots import find_slots
 from ontotrans.pack import pack_for
 from ontotrans.quality.checking.consistency import equal_siblings, several_translations
-from ontotrans.quality.checking.findings import CHECKS, USUAL_CHECKS, Finding
+from ontotrans.quality.checking.findings import USUAL_CHECKS, Finding
 from ontotrans.quality.checking.pairs import compare, find_pairs
 from ontotrans.quality.checking.structure import (
     missing_labels,
@@ -75,7 +70,7 @@ class Checker:
             "invented": lambda: compare("invented", pairs, self._invented_words()),
             "offensive": lambda: compare("offensive", pairs, offences),
         }
-        found = dict.fromkeys(f for name in CHECKS if name in self.checks for f in runs[name]())
+        found = dict.fromkeys(f for name in runs if name in self.checks for f in runs[name]())
         order = {name: i for i, name in enumerate(dict.fromkeys(x.subject for x in labels))}
         return Report(len(pairs), tuple(sorted(found, key=lambda f: order[f.concept])))
 
@@ -93,13 +88,3 @@ class Checker:
     def _known_usage(self) -> Usage:
         built_in = built_in_usage(self.source_language, self.target_language)
         return built_in + usage_in(self.glossary.pairs())
-
-
-def read_ontology(path: Path, reading: Reading) -> Ontology:
-    ontology = read_as_given(path, reading)
-    # A linkbase of target labels has its sources in the taxonomy around it.
-    for labels in (ontology.labels, ontology.labels + ontology.surrounding_labels):
-        slots = find_slots(labels, reading.source_language, reading.target_language)
-        if any(filled(slot.sources) for slot in slots):
-            return replace(ontology, labels=labels)
-    raise InputError(input_name(path), no_labels(ontology, reading.source_language))

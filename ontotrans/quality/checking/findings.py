@@ -18,9 +18,12 @@ CHECKS = {
     "skos-s14": "a concept has several prefLabels in one language",
     "invented": "a word is not in the dictionary (only on request)",
     "offensive": "an offensive word is not in the source (only on request)",
+    "stale": "the source has changed since the translation was approved (with --review)",
+    "unapproved": "a translation is not approved (with --require-approval)",
 }
 ON_REQUEST = ("invented", "offensive")
-USUAL_CHECKS = tuple(name for name in CHECKS if name not in ON_REQUEST)
+_OF_APPROVAL = ("stale", "unapproved")
+USUAL_CHECKS = tuple(name for name in CHECKS if name not in (*ON_REQUEST, *_OF_APPROVAL))
 
 
 @dataclass(frozen=True, slots=True)
