@@ -21,8 +21,8 @@ from ontotrans.cli.main import main
 from ontotrans.files import compression, limits
 from ontotrans.files.archives import pack_zip, unpack
 from ontotrans.files.reading import InputFile, read_input
+from ontotrans.files.streaming import lines_of
 from ontotrans.terms.loading import read_term_file
-from ontotrans.training.corpora.streaming import lines_of
 from tests.files.tables.workbooks import cell, workbook
 from tests.review.files import candidate, make, save
 
@@ -148,7 +148,7 @@ def test_standard_input_has_the_limit_of_a_file(monkeypatch):
 def test_streamed_text_may_be_larger_than_any_limit(write, monkeypatch, encoding, end):
     for name in ("MAX_FILE_BYTES", "MAX_UNPACKED_BYTES", "MAX_LINE_BYTES"):
         monkeypatch.setattr(limits, name, 30)
-    monkeypatch.setattr("ontotrans.training.corpora.streaming._BLOCK_BYTES", 7)
+    monkeypatch.setattr("ontotrans.files.streaming._BLOCK_BYTES", 7)
     lines = [f"Größe {number}" for number in range(100)]
     assert list(lines_of(write("a.gz", gzip.compress(end.join(lines).encode(encoding))))) == lines
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ontotrans.errors import InputError
-from ontotrans.training.corpora.streaming import lines_of
+from ontotrans.files.streaming import lines_of
 
 # A line's number, its source text and its target text.
 Aligned = tuple[int, str, str]

@@ -8,6 +8,7 @@ from ontotrans.errors import InputError
 from ontotrans.files.archives import is_archive, unpack
 from ontotrans.files.compression import plain_name
 from ontotrans.files.reading import InputFile, read_input
+from ontotrans.files.streaming import head_of
 from ontotrans.files.tables.header import find_header
 from ontotrans.files.tables.reading import TABLE_SUFFIXES
 from ontotrans.files.tables.table import Row, Table
@@ -18,7 +19,6 @@ from ontotrans.ontology.list_columns import source_column
 from ontotrans.terms.loading import XML_SUFFIXES
 from ontotrans.training.corpora.columns import names_languages
 from ontotrans.training.corpora.finding import side_of
-from ontotrans.training.corpora.streaming import head_of
 
 _ONTOLOGY_SUFFIXES = (".json", ".jsonld", ".n3", ".nt", ".owl", ".owx", ".rdf", ".ttl", ".xsd")
 _TERM_ROOT = re.compile(r"<(?:\w+:)?(?:tmx|tbx|martif|xliff)[\s>]")

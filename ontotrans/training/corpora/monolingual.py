@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ontotrans.errors import InputError
+from ontotrans.files.streaming import lines_of, rereadable
 from ontotrans.files.text import tidy
 from ontotrans.languages.tokens import tokenise
 from ontotrans.languages.truecasing import Truecaser
@@ -18,7 +19,6 @@ from ontotrans.training.corpora.finding import Sides, corpus_files, is_side_in
 from ontotrans.training.corpora.kinds import Kind, kind_of
 from ontotrans.training.corpora.ontologies import ontology_labels
 from ontotrans.training.corpora.pretokenised import looks_tokenised, rejoined, without_boundaries
-from ontotrans.training.corpora.streaming import lines_of, rereadable
 
 _LINES_IN_A_PASSAGE = 2000
 

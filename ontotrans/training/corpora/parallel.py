@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ontotrans.errors import InputError
 from ontotrans.files.reading import STANDARD_STREAM
+from ontotrans.files.streaming import head_of, rereadable
 from ontotrans.files.tables.recognition import swap_in
 from ontotrans.files.text import tidy
 from ontotrans.terms.loading import read_term_file
@@ -20,7 +21,6 @@ from ontotrans.training.corpora.finding import (
 from ontotrans.training.corpora.kinds import Kind, kind_of
 from ontotrans.training.corpora.ontologies import ontology_pairs
 from ontotrans.training.corpora.pretokenised import looks_tokenised, rejoined
-from ontotrans.training.corpora.streaming import head_of, rereadable
 
 # Each block is checked by a sample, since files are often several corpora put together.
 _PAIRS_IN_A_BLOCK = 2000

@@ -8,11 +8,11 @@ from ontotrans.engines.language_models.estimation import DEFAULT_ORDER, estimate
 from ontotrans.engines.language_models.loading import load_language_model, read_vocabulary
 from ontotrans.engines.language_models.model import SYMBOLS, LanguageModel, word_scores
 from ontotrans.engines.language_models.trie import TrieModel
+from ontotrans.files.streaming import rereadable
 from ontotrans.languages.tokens import tokenise, without_joins
 from ontotrans.progress import Progress, ignore_progress
 from ontotrans.training.corpora.monolingual import Passage, all_tokenised, given_tokens
 from ontotrans.training.corpora.pretokenised import escaped
-from ontotrans.training.corpora.streaming import rereadable
 from ontotrans.training.perplexity.measuring import Comparison, ScoredLine, measure
 
 # A file may give a word no probability at all, and JSON has no infinity.

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from ontotrans.errors import InputError
+from ontotrans.files import streaming
 from ontotrans.files.archives import pack_zip
-from ontotrans.training.corpora import streaming
 from ontotrans.training.corpora.parallel import read_pairs
 from tests.training.corpora.samples import ENGLISH, GERMAN, ONTOLOGY, PAIRS, TABBED, TMX, lines
 
