@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby
+from itertools import combinations, compress, groupby
 
 from ontotrans.languages.language import Language
 from ontotrans.page.listing import confidence_of
@@ -13,18 +13,19 @@ from ontotrans.page.marks import Terms
 from ontotrans.review.babelon import ReviewRow
 from ontotrans.review.influence import MARKER
 
-_LONGEST_TERM = 4  # words
+_LONGEST_TERM = 7  # words
 _FEWEST_LABELS = 2
-_TERMS_SHOWN, _TRANSLATIONS_SHOWN, _EXAMPLES_SHOWN = 40, 4, 4
-# A term ends its phrase in this share of its labels. "Other" and "deferred" never do.
-_LEAST_ENDING = 0.4
+_TERMS_SHOWN, _TRANSLATIONS_SHOWN, _EXAMPLES_SHOWN = 40, 4, 3
+# A term stands free in this share of its labels. "Other" and the "assets" of "fixed assets" do not.
+_LEAST_FREE = 0.4
 # A phrase that nearly always stands inside one longer phrase is only a part of that term.
 _MOSTLY = 0.8
 # A longer translation wins over its own parts if it goes with the term nearly as well.
 _BONUS_PER_WORD = 0.15
 # Words that go with a term less well than this, by Dice's coefficient, translate something else.
-_LEAST_FIT = 0.1
+_LEAST_FIT = 0.3
 _TOKEN = re.compile(r"[^\W\d_][\w'’-]*\w|\S")
+_BETWEEN_PARTS = re.compile(r"[,;:] | [-–] | ?[()] ?")
 _TEXTS_CACHED = 100_000
 
 _Stems = tuple[str, ...]
@@ -42,7 +43,7 @@ class RecurringTerm:
 @dataclass(frozen=True, slots=True)
 class _Phrase:
     text: str
-    is_last: bool  # before a function word, punctuation or the end
+    is_free: bool  # with no content word on either side
 
 
 def recurring_terms(rows: Sequence[ReviewRow], terms: Terms) -> list[RecurringTerm]:
@@ -54,15 +55,17 @@ def recurring_terms(rows: Sequence[ReviewRow], terms: Terms) -> list[RecurringTe
             having[stems].append(row)
     inside: Counter[_Stems] = Counter()
     for stems, its in having.items():
-        for part in (stems[1:], stems[:-1]):
-            inside[part] = max(inside[part], len(its))
+        if len(its) >= _FEWEST_LABELS:
+            spans = combinations(range(len(stems) + 1), 2)
+            for part in {stems[start:end] for start, end in spans} - {stems}:
+                inside[part] = max(inside[part], len(its))
 
     def is_term(stems: _Stems, its: list[ReviewRow]) -> bool:
         is_open = sum(not row.is_persons_work for row in its) >= _FEWEST_LABELS
         if not is_open or inside[stems] >= _MOSTLY * len(its):
             return False
-        endings = sum(_phrases(row.key[2], source)[stems].is_last for row in its)
-        return endings >= _LEAST_ENDING * len(its)
+        free = sum(_phrases(row.key[2], source)[stems].is_free for row in its)
+        return free >= _LEAST_FREE * len(its)
 
     found = [stems for stems, its in having.items() if is_term(stems, its)]
     found.sort(key=lambda stems: -_weight(stems, having[stems], 0))
@@ -75,7 +78,7 @@ def recurring_terms(rows: Sequence[ReviewRow], terms: Terms) -> list[RecurringTe
         usual = texts.most_common(1)[0][0]
         text = max(text for text in texts if text.lower() == usual.lower())
         if not terms.glossary.whole(text):
-            described.append(_described(text, stems, its, overall, terms.target))
+            described.append(_described(text, stems, its, overall, terms))
         if len(described) == 2 * _TERMS_SHOWN:
             break
     return sorted(described, key=lambda term: -term.weight)[:_TERMS_SHOWN]
@@ -88,9 +91,23 @@ def _weight(stems: _Stems, rows: Sequence[ReviewRow], disagreement: float) -> fl
 
 
 def _described(
-    text: str, stems: _Stems, rows: list[ReviewRow], overall: Counter[_Stems], target: Language
+    text: str, stems: _Stems, rows: list[ReviewRow], overall: Counter[_Stems], terms: Terms
 ) -> RecurringTerm:
-    groups = list(_by_translation(rows, len(stems), overall, target))
+    groups, left = [], rows
+    known = _known_translations(text, rows, terms)
+    while left and len(groups) < _TRANSLATIONS_SHOWN:
+        options = [*known, *_going_with(left, rows, len(stems), overall, terms.target)]
+        uses = {
+            option: [terms.target.contains_term(row.translation, option) for row in left]
+            for option in options
+        }
+        # A guess is taken only when no known translation is in use in the labels that are left.
+        best = max(options, key=lambda x: (x in known and any(uses[x]), sum(uses[x])), default="")
+        if not best or not any(uses[best]):
+            break
+        groups.append((best, list(compress(left, uses[best]))))
+        left = [row for row, is_used in zip(left, uses[best], strict=True) if not is_used]
+    groups.sort(key=lambda group: -len(group[1]))
     counts = [(translation, len(its)) for translation, its in groups]
     # One of each translation first.
     firsts = [min(its, key=lambda row: (not row.is_approved, len(row.key[2]))) for _, its in groups]
@@ -102,33 +119,42 @@ def _described(
     return RecurringTerm(text, labels, counts, examples[:_EXAMPLES_SHOWN], weight)
 
 
-def _by_translation(
-    rows: list[ReviewRow], length: int, overall: Counter[_Stems], target: Language
-) -> Iterator[tuple[str, list[ReviewRow]]]:
-    """The words that these labels have and others lack, each with the labels that have them."""
+def _known_translations(term: str, rows: list[ReviewRow], terms: Terms) -> list[str]:
+    """From labels in which the term is the whole or a part between commas, and from lexicons."""
+    found: Counter[str] = Counter()
+    for row in rows:
+        sources, targets = (
+            _BETWEEN_PARTS.split(MARKER.sub("", text).strip())
+            for text in (row.key[2], row.translation)
+        )
+        if len(sources) == len(targets):
+            pairs = zip(sources, targets, strict=True)
+            found.update(new for old, new in pairs if new and old.lower() == term.lower())
+    matches = (index.whole(term) for index in (terms.lexicon, terms.built_in) if index)
+    listed = [target for match in matches if match for target in match.targets]
+    return [text for text, _ in found.most_common(_TRANSLATIONS_SHOWN)] + listed
+
+
+def _going_with(
+    left: list[ReviewRow],
+    rows: list[ReviewRow],
+    length: int,
+    overall: Counter[_Stems],
+    target: Language,
+) -> Iterator[str]:
+    """The words, if any, that the labels `left` have, and those without the term lack."""
     together = Counter(stems for row in rows for stems in _phrases(row.translation, target))
-    for _ in range(_TRANSLATIONS_SHOWN):
-        phrases = [_phrases(row.translation, target) for row in rows]
-        left = Counter(stems for its in phrases for stems in its if len(stems) <= length + 1)
-        fits = {
-            stems: 2 * count / (len(rows) + count + overall[stems] - together[stems])
-            for stems, count in left.items()
-        }
-        # One label alone cannot show where the term's translation ends.
-        ranks = {
-            stems: fit * (1 + _BONUS_PER_WORD * min(len(stems), length))
-            for stems, fit in fits.items()
-            if fit >= _LEAST_FIT and (left[stems] > 1 or len(stems) == 1)
-        }
-        if not ranks:
-            return
-        best = max(ranks, key=lambda stems: (ranks[stems], -len(stems), len(stems[-1])))
-        text = Counter(its[best].text for its in phrases if best in its).most_common(1)[0][0]
-        uses = [target.contains_term(row.translation, text) for row in rows]
-        if not any(uses):
-            return
-        yield text, [row for row, is_used in zip(rows, uses, strict=True) if is_used]
-        rows = [row for row, is_used in zip(rows, uses, strict=True) if not is_used]
+    phrases = [_phrases(row.translation, target) for row in left]
+    counts = Counter(stems for its in phrases for stems in its if len(stems) <= length + 1)
+    ranks = {}
+    for stems, count in counts.items():
+        fit = 2 * count / (len(left) + count + overall[stems] - together[stems])
+        # One label alone cannot show which of its words translate the term.
+        if fit >= _LEAST_FIT and count > 1:
+            ranks[stems] = fit * (1 + _BONUS_PER_WORD * min(len(stems), length)), -len(stems)
+    if ranks:
+        best = max(ranks, key=ranks.__getitem__)
+        yield Counter(its[best].text for its in phrases if best in its).most_common(1)[0][0]
 
 
 @lru_cache(_TEXTS_CACHED)
@@ -142,6 +168,6 @@ def _phrases(text: str, language: Language) -> dict[_Stems, _Phrase]:
         for start in range(len(words)):
             for end in range(start + 1, min(start + _LONGEST_TERM, len(words)) + 1):
                 if is_content[start] and is_content[end - 1]:
-                    phrase = _Phrase(" ".join(words[start:end]), not is_content[end])
-                    found[tuple(stems[start:end])] = phrase
+                    is_free = not is_content[start - 1] and not is_content[end]
+                    found[tuple(stems[start:end])] = _Phrase(" ".join(words[start:end]), is_free)
     return found

@@ -159,7 +159,10 @@ def _entry(record: Mapping[str, Any]) -> tuple[Key, RowDetails]:
 
     subject, predicate, source, language = texts("key")
     details = RowDetails(
-        *map(texts, ("path", "proposed", "alternatives", "written")),
+        path=texts("path"),
+        proposed=texts("proposed"),
+        alternatives=texts("alternatives"),
+        written=texts("written"),
         definition=text("definition"),
         lessons=text("lessons"),
         kept=texts("kept"),

@@ -21,6 +21,7 @@ const STATES = {
   unused: ["–", "Not in use"],
 };
 const CANDIDATES_IN_A_ROW = 3;
+const SHORT_CANDIDATE = 24; // characters
 
 const drawn = new WeakMap();
 let languages = [];
@@ -108,8 +109,9 @@ function row(card) {
   const others = card.candidates.slice(0, CANDIDATES_IN_A_ROW);
   const other = (text, value) => {
     const properties = { value, tabIndex: -1, title: `Accept “${text}”` };
+    const words = shortened(text, textOf(card.translation));
     const isShown = text === card.learned?.was;
-    return !isShown && el("button.other", properties, el("b", `${value + 1}`), " ", text);
+    return !isShown && el("button.other", properties, el("b", `${value + 1}`), " ", words);
   };
   return el(
     `div.row.${card.state}`,
@@ -150,6 +152,16 @@ function row(card) {
       card.confidence !== null && el("div", `confidence ${Math.round(100 * card.confidence)}%`),
     ),
   );
+}
+
+/** A long candidate without the words at either end that the translation has too. */
+function shortened(text, translation) {
+  const [words, shared] = [text.split(" "), translation.split(" ")];
+  const start = words.findIndex((word, i) => word !== shared[i]);
+  const end = words.findLastIndex((word, i) => word !== shared.at(i - words.length));
+  if (text.length <= SHORT_CANDIDATE || start < 0 || end < start) return text;
+  const [before, after] = [start > 0 ? "… " : "", end < words.length - 1 ? " …" : ""];
+  return before + words.slice(start, end + 1).join(" ") + after;
 }
 
 function panel(card) {
