@@ -21,6 +21,8 @@ from ontotrans.translation.types import Flag
 # Both were chosen on STW and NACE; docs/check.md has what they give.
 _FEWEST_TRANSLATIONS = 2
 _MOST_KEPT_PER_TRANSLATION = 0.1
+# For a word that the target language's dictionary has too: "Hyperinflation", but also "Assets".
+_FEWEST_TRANSLATIONS_OF_A_SHARED_WORD = 15
 
 
 @dataclass(frozen=True)
@@ -81,12 +83,16 @@ def untranslated_text(
     # Where nouns have a capital, a borrowed word has one too, and a forgotten word often none.
     case_tells = language.has_closed_compounds
 
+    def is_foreign(word: str, own_uses: int = 0) -> bool:
+        is_frequent = usage.translated[word.casefold()] >= _FEWEST_TRANSLATIONS_OF_A_SHARED_WORD
+        return usage.is_foreign(word, own_uses) and (is_frequent or not language.is_word(word))
+
     def faults(source: str, target: str) -> Iterator[Flag]:
         words = _ordinary_words(source)
         noun = _small_last_word(target) if case_tells else None
         # Whoever borrows "Profit center" writes "Profit Center", so only an exact copy counts.
         if source == target:
-            if words and (is_copied_file or noun or any(map(usage.is_foreign, words))):
+            if words and (is_copied_file or noun or any(map(is_foreign, words))):
                 yield Flag("untranslated", "it is a copy of the source")
         elif case_tells:
             copied = {word.lower() for word in words} - grammar
@@ -94,7 +100,7 @@ def untranslated_text(
                 word
                 for word in dict.fromkeys(_ordinary_words(_CITED.sub(" ", target)))
                 if word in copied
-                and (usage.is_foreign(word, 1) or (word == noun and usage.is_kept_once(word)))
+                and (is_foreign(word, 1) or (word == noun and usage.is_kept_once(word)))
             ]
             if left:
                 yield Flag("untranslated", f'left in the source language: "{", ".join(left)}"')

@@ -73,6 +73,7 @@ def test_a_fault_gives_one_finding_with_its_cause(kind, source, target, cause):
         ("Private equity", "Private Equity"),
         ("Return on investment", "Return on Investment"),
         ("Leasing", "Leasing"),
+        ("Hyperinflation", "Hyperinflation"),
         ("EBITDA", "EBITDA"),
         ("H76", "H76"),
         ("GDP", "BIP"),
