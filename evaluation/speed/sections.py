@@ -21,6 +21,7 @@ from evaluation.sets import case, tuning_sets
 from evaluation.speed import thesauri
 from evaluation.speed.commands import Run, against_release, growth, peak, spread
 from evaluation.speed.engines import SYSTEMS
+from evaluation.speed.folders import folders
 from evaluation.speed.formats import file_speed
 from evaluation.systems import RELEASE, SYSTEM_HELP, System
 from ontotrans.translation.types import Request
@@ -105,12 +106,12 @@ def _timed(work: Callable[[], list[str] | None]) -> Run:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (engines, quality, rerun, scale, files)}
+    parts = {part.__name__: part for part in (engines, quality, rerun, scale, files, folders)}
     names = ["release", "growth", *parts]
     parser = argparse.ArgumentParser("python -m evaluation.speed", description=__doc__)
     add = parser.add_argument
     add("parts", nargs="*", metavar="PART", help=", ".join(names))
-    add("--labels", type=int, default=600, help="for release, engines and quality")
+    add("--labels", type=int, default=600, help="for release, engines, quality and folders")
     add("--rounds", type=int, default=3)
     add = parser.add_argument_group("release and growth").add_argument
     add("--system", action="append", type=System.parse, help=SYSTEM_HELP)

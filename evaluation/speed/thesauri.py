@@ -52,16 +52,17 @@ def write_thesaurus(path: Path, rows: Iterable[tuple[str, str]]) -> Path:
     return path
 
 
-def translate(path: Path) -> None:
+def translate(path: Path, *options: str) -> None:
     review = path.with_suffix(".tsv")
-    if command(["translate-ontology", str(path), "--device", "cpu", "--review", str(review), "-q"]):
+    arguments = [str(path), "--device", "cpu", "--review", str(review), "-q", *options]
+    if command(["translate-ontology", *arguments]):
         raise RuntimeError(f"{path} could not be translated")
 
 
-def translate_without_search(path: Path) -> None:
+def translate_without_search(path: Path, *options: str) -> None:
     """The model is loaded and all else runs. Its search is linear, and would take hours."""
     with mock.patch.multiple(Runtime, search=_search, scores=_scores):
-        translate(path)
+        translate(path, *options)
 
 
 def _search(_: Runtime, sources: Sequence[list[str]], beam_size: int, limit: int) -> list[Found]:

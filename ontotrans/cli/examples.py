@@ -25,6 +25,7 @@ _ENDINGS: dict[str, tuple[str, list[str]]] = {
         [
             "labels.ttl --review review.tsv --glossary terms.tbx",
             "labels.ttl --review review.tsv --only-approved",
+            "modules/ --review review.tsv --definitions",
         ],
     ),
     "translate": (

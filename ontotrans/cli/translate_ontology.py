@@ -29,7 +29,7 @@ NAME = "translate-ontology"
 HELP = "add translated labels to an ontology, an XBRL taxonomy or a list of labels"
 
 _CONCEPTS_SHOWN = 5
-_OPTIONS_SHOWN = 8
+_OPTIONS_SHOWN = 6
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -130,7 +130,7 @@ def _lines(summary: Summary, review: Path | None) -> Iterator[str]:
 
 def _left_out(summary: Summary) -> Iterator[str]:
     by_option: dict[object, list[str]] = defaultdict(list)
-    for each in summary.left_out:
+    for each in sorted(summary.left_out, key=lambda each: each["option"] != "--definitions"):
         by_option[each["option"]].append(f"{each['texts']} {each['property']}")
     for option, counts in list(by_option.items())[:_OPTIONS_SHOWN]:
         yield f"Not translated: {', '.join(counts)} (add {option})"
