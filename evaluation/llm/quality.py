@@ -22,7 +22,7 @@ from sacrebleu.metrics import CHRF
 
 from evaluation.llm.serving import Messages, serving
 from evaluation.running import print_table
-from evaluation.sets import TERMS, Case, case
+from evaluation.sets import LABELS, TERMS, Case, case
 from ontotrans.assembly import assemble
 from ontotrans.engines.llm.client import Client
 from ontotrans.engines.llm.messages import Question
@@ -35,8 +35,10 @@ from ontotrans.training.corpora.parallel import read_pairs
 from ontotrans.translation.types import Proposal
 
 SETS, LABELS_PER_SET = ("banks", "industries", "dutch"), 100
-# Its terms are often not what a model would say.
+# Their terms are often not what a model would say. Of the dictionary only those of several words
+# are taken, since a single word's first sense is mostly nonsense in accounts: "change", "special".
 DICTIONARY = TERMS / "ding-finance-economics.tsv.xz"
+FINANCE_TERMS = LABELS / "train/monnet-finance-terms.tsv"
 BARE = (
     'Translate the "text" of each item in "labels" from English to German. Reply with JSON only: '
     '{"translations": [{"id": "…", "text": "…"}]}'
@@ -90,8 +92,9 @@ def _bare(cases: Sequence[Case], llm: LlmOptions) -> list[str]:
 
 
 def _write_glossary(path: Path) -> None:
-    pairs = dict(reversed(list(read_pairs([DICTIONARY], "en", "de"))))
-    rows = (f"{en}\t{de}\n" for en, de in pairs.items() if " " in en or de[0].isupper())
+    pairs = [(en, de) for en, de in read_pairs([DICTIONARY], "en", "de") if " " in en]
+    pairs += read_pairs([FINANCE_TERMS], "en", "de")
+    rows = (f"{en}\t{de}\n" for en, de in {en.lower(): de for en, de in pairs[::-1]}.items())
     path.write_text("en\tde\n" + "".join(rows), encoding="utf-8")
 
 
@@ -123,8 +126,10 @@ def _rows(llm: LlmOptions, glossary: Path) -> Iterator[list[str]]:
     }
     for name, (cases, options) in settings.items():
         for system, its_llm in {"`--llm`": llm, "offline": None}.items():
+            # With one cache, the requests would depend on which set is the quickest.
+            each = [its_llm and replace(its_llm, model=f"{llm.model}-{its}") for its in SETS]
             with ThreadPoolExecutor(len(cases)) as pool:
-                by_set = pool.map(partial(translated, options=options, llm=its_llm), cases)
+                by_set = pool.map(translated, cases, [options] * len(cases), each)
                 found = [proposal for its in by_set for proposal in its]
             texts = [proposal.text for proposal in found]
             terms = term_use(texts) if options.glossary else ""

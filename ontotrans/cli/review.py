@@ -10,6 +10,7 @@ from ontotrans.cli.options import (
     add_term_file_option,
     llm_arguments,
 )
+from ontotrans.cli.reporting import llm_lines, print_summary
 from ontotrans.cli.serving import add_page_options, name_or_login, serve
 from ontotrans.options import ENGINES, QUALITIES, llm_options
 
@@ -35,6 +36,7 @@ def run(options: argparse.Namespace) -> None:
     from ontotrans.engines.llm.server import Server
     from ontotrans.page.options import Overrides
     from ontotrans.page.review_session import ReviewSession
+    from ontotrans.page.teaching import Retranslator
     from ontotrans.page.workspace import Workspace
 
     llm = llm_options(**llm_arguments(options))
@@ -43,11 +45,11 @@ def run(options: argparse.Namespace) -> None:
         options.engine,
         options.model,
         options.phrase_model,
-        llm,
         options.quality,
     )
     workspace = Workspace(options.file, options.target, given)
-    session = ReviewSession(workspace, name_or_login(options.reviewer))
+    retranslator = Retranslator(workspace.pair, llm)
+    session = ReviewSession(workspace, name_or_login(options.reviewer), retranslator)
     left = sum(entry.row.is_open for entry in workspace.entries.values())
     what = f"{left} label(s) to review."
     if llm:
@@ -56,3 +58,4 @@ def run(options: argparse.Namespace) -> None:
         what += f" Those that are translated again are sent to {server.host}."
     with contextlib.nullcontext() if options.no_learning else session.learner.running():
         serve(session.calls, options.port, not options.no_browser, workspace.notices, what)
+    print_summary((), llm_lines(retranslator.llm_usage))

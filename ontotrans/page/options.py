@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ontotrans.errors import OntotransError
-from ontotrans.options import LlmOptions, RunOptions, restored_options
+from ontotrans.options import RunOptions, restored_options
 from ontotrans.project.own_runs import is_recorded
 from ontotrans.review.details import details_path
 
@@ -19,7 +19,6 @@ class Overrides:
     engine: str | None = None
     model: str | None = None
     phrase_model: Path | None = None
-    llm: LlmOptions | None = None  # never from the details
     quality: str | None = None
 
 

@@ -40,7 +40,7 @@ class ReviewSession:
         self._space = workspace
         self._reviewer = reviewer
         self._language = language_for(workspace.pair.source)
-        self._retranslator = retranslator or Retranslator(workspace.pair, workspace.llm)
+        self._retranslator = retranslator or Retranslator(workspace.pair)
         self._steps: list[_Step] = []
         self._previews: dict[tuple[NewTerm, str], Retranslation] = {}
         self._deciders: dict[str, str] = {}  # for each row, the tab that last decided it

@@ -97,6 +97,11 @@ class Retranslator:
         self._loaded: tuple[RunOptions, Pipeline] | None = None
         self._lock = threading.Lock()
 
+    @property
+    def llm_usage(self) -> dict[str, object] | None:
+        llm = self._loaded[1].llm if self._loaded else None
+        return llm.usage if llm else None
+
     def prepare(self, options: RunOptions) -> None:
         """Loads the models, so that the first decision does not wait for them."""
         with self._lock:
@@ -138,7 +143,10 @@ class Retranslator:
             # A reviewer cannot wait for training.
             quick = replace(options, adapt=False)
             pair = self._pair.source, self._pair.target
-            self._loaded = options, assemble(*pair, quick, model=self._model, llm=self._llm)[0]
+            pipeline, _ = assemble(*pair, quick, model=self._model, llm=self._llm)
+            # The budget is for the whole sitting.
+            llm = self._loaded[1].llm if self._loaded else pipeline.llm
+            self._loaded = options, replace(pipeline, llm=llm)
         return self._loaded[1]
 
 

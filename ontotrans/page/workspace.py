@@ -49,7 +49,7 @@ class Workspace:
         self.details = Details()
         self.options = RunOptions()
         self.entries: dict[str, Entry] = {}
-        self._overrides, self.llm = overrides, overrides.llm
+        self._overrides = overrides
         self._left_out: list[str] = []
         self._families: dict[tuple[object, ...], list[str]] = {}
         self._appended = 0  # lines of the details that have replaced earlier ones

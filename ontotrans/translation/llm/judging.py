@@ -10,6 +10,7 @@ from ontotrans.terms.matching import Match
 from ontotrans.translation import rules
 from ontotrans.translation.knowledge.memory import text_key
 from ontotrans.translation.llm.questions import Asked
+from ontotrans.translation.numbers import localised
 from ontotrans.translation.segments import split_label
 from ontotrans.translation.types import Candidate, Flag, Proposal, Task
 from ontotrans.translation.words import likeness, words_of
@@ -47,6 +48,7 @@ def judged(asked: Asked, answer: str, offline: Proposal | None) -> Candidate:
     """Its `faults` are those for which it fails, and its `doubts` all other flags."""
     task = asked.task
     text = answer if re.search(r"[\t\n\r]", asked.question.text) else " ".join(answer.split())
+    text = localised(task.text, text, task.source, *asked.separators)
     flags = [*rules.faults(task, text), *_lost_code(task, text)]
     if type(task.target) is Language and all(_has_roughly(text, term) for term in task.terms):
         flags = [flag for flag in flags if flag.code != "glossary"]
@@ -117,10 +119,9 @@ def borrowed(
     for other, its_answer in exchange.translations.items():
         if words_of(other) == words_of(label):
             continue
-        is_theirs = other in offline and likeness(text, offline[other].text) >= _ALIKE
-        if text_key(its_answer) == text_key(text) or (
-            is_theirs and likeness(other, label) < _ALIKE
-        ):
+        theirs = offline[other].text if other in offline and likeness(other, label) < _ALIKE else ""
+        is_swapped = likeness(text, theirs) >= _ALIKE > likeness(its_answer, theirs)
+        if is_swapped or text_key(its_answer) == text_key(text):
             return Flag("neighbour", f'it may be the translation of "{other[:50]}"')
     return None
 

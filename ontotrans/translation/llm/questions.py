@@ -13,6 +13,7 @@ from ontotrans.progress import Progress
 from ontotrans.terms.matching import overlaps
 from ontotrans.translation.knowledge.knowledge import Knowledge
 from ontotrans.translation.llm.examples import Examples
+from ontotrans.translation.numbers import Separators
 from ontotrans.translation.protection import Protected
 from ontotrans.translation.segments import split_label
 from ontotrans.translation.types import Request, Task
@@ -83,6 +84,7 @@ class Asked:
 
     question: Question
     task: Task
+    separators: tuple[Separators, Separators]  # in the numbers of the two languages
 
 
 class Questioner:
@@ -111,7 +113,8 @@ class Questioner:
             "hints": self._hints(task),
         }
         company = {"siblings": _harmless(context.siblings[:_MOST_SIBLINGS])}
-        return Asked(Question(text, about, company, reads_like_an_instruction(text)), task)
+        question = Question(text, about, company, reads_like_an_instruction(text))
+        return Asked(question, task, knowledge.separators)
 
     def _task(self, text: str, request: Request) -> Task:
         """A marker such as "[text block]" is copied, unless the glossary has all of it."""

@@ -9,7 +9,7 @@ from ontotrans.terms.matching import overlaps
 from ontotrans.translation.knowledge.knowledge import Knowledge
 from ontotrans.translation.llm.questions import Asked, Questioner
 from ontotrans.translation.types import Request
-from ontotrans.translation.words import runs, words_of
+from ontotrans.translation.words import is_term_like, runs, words_of
 
 Words = tuple[str, ...]
 
@@ -93,7 +93,8 @@ def _terms_in(label: Asked, labels: Container[Words]) -> dict[Words, str]:
         text = task.text[run.start : run.end]
         is_plain = task.source.function_words.isdisjoint(run.words) or run[:2] in known
         if (
-            (is_plain or run.words in labels)
+            is_term_like(run.words, task.source)
+            and (is_plain or run.words in labels)
             and text.replace(" ", "").replace("-", "").isalpha()
             and not any(start < edge < end for start, end in known for edge in run[:2])
             and not overlaps(run, task.terms)

@@ -155,6 +155,11 @@ def test_other_flags_and_disagreement_only_lower_the_confidence(server, translat
     assert '"IFRS" was lost' in found[2].flags
 
 
+def test_a_quantity_gets_the_separators_of_the_target_language(server, translator):
+    server.script["Loans over EUR 1,000.50"] = "Kredite über EUR 1,000.50"
+    assert one(translator(), "Loans over EUR 1,000.50").text == "Kredite über EUR 1.000,50"
+
+
 def test_swapped_answers_are_asked_for_alone(server, translator):
     def swapped(labels):
         ids, answers = zip(*server.pairs(labels), strict=True)

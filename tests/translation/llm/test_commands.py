@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 
 from ontotrans.cli.main import main
+from ontotrans.page.messages import Message
 from ontotrans.review.babelon import read_review_file
+from ontotrans.review.details import details_path
 from tests.llm_server import Reply
 
 pytestmark = pytest.mark.usefixtures("scripted_commands")
@@ -61,3 +63,27 @@ def test_a_wrong_key_is_one_line_and_status_2(server, run, capsys):
     error = f"ontotrans: error: {server.host} wants ONTOTRANS_LLM_KEY set (HTTP 401)\n"
     assert capsys.readouterr().err == error
     assert not Path("labels.de.rdf").exists()
+
+
+@pytest.mark.parametrize("with_llm", [True, False])
+def test_the_page_asks_a_model_only_if_the_command_names_it(
+    server, run, monkeypatch, capsys, with_llm
+):
+    assert run("translate-ontology labels.rdf --review r.tsv --llm big") == 0
+    details = details_path(Path("r.tsv"))
+    wish = f'"llm": "big", "llm_url": "{server.url}", "engine"'
+    edited = details.read_text("utf-8").replace('"engine"', wish)
+    assert wish in edited
+    details.write_text(edited, "utf-8")
+    server.bodies, server.script["Other provisions"] = [], "Übrige Rückstellungen"
+    entry, shown = {"source": "provision", "target": "Rückstellung"}, []
+
+    def preview(calls, *_):
+        ids = calls["lesson"](Message(entry))["ids"]
+        shown.append(repr(calls["preview"](Message({"ids": ids, **entry}))))
+
+    monkeypatch.setattr("ontotrans.cli.review.serve", preview)
+    capsys.readouterr()
+    assert main(["review", "r.tsv", "--no-learning", *["--llm", "big"] * with_llm]) == 0
+    assert bool(server.bodies) == ("Übrige" in shown[0]) == with_llm
+    assert (f"request(s) to {server.host}" in capsys.readouterr().err) == with_llm
