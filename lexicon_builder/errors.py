@@ -16,5 +16,9 @@ class DamagedIndexError(LexiconError):
     """An index is no longer as it was written."""
 
 
+class NoLinksError(LexiconError):
+    """A wiki has no interlanguage link at all to a language."""
+
+
 class DiscardedError(LexiconError):
     """A file that we made or fetched was damaged. It is deleted, so another attempt can succeed."""

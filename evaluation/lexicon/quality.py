@@ -23,7 +23,7 @@ from lexicon_builder.mining.lexicon import Lexicon, build_lexicon
 from lexicon_builder.mining.names import is_name
 from lexicon_builder.mining.settings import Settings
 from lexicon_builder.progress import ignore
-from lexicon_builder.sources import Dumps
+from lexicon_builder.sources.wikipedia import Dumps
 from lexicon_builder.wiki.pages import Wiki
 from ontotrans.files.cache import cache_folder
 from ontotrans.ontology.document import Reading
@@ -112,7 +112,7 @@ def main() -> None:
             shares = [
                 sum(marks.get(key(title), False) for title in sample) / len(sample),
                 *(len(reference & set(found)) / len(reference) for reference in references),
-                label_coverage(labels, lexicon).touched / len(labels),
+                label_coverage(labels, lexicon.entries, lexicon.settings).touched / len(labels),
             ]
             cells = [
                 f"{len(lexicon.domain.kept):,}",

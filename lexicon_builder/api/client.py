@@ -1,10 +1,14 @@
 """Queries to the Action API, one at a time and within a budget."""
 
+import contextlib
 import time
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode, urlsplit
+
+from requests import Response
 
 from lexicon_builder import web
 from lexicon_builder.api.cache import ReplyCache
@@ -12,11 +16,26 @@ from lexicon_builder.errors import LexiconError
 from lexicon_builder.progress import Announce, Progress, ignore
 
 _COMMON = {"action": "query", "format": "json", "formatversion": "2", "maxlag": "5"}
+_KEYS_OF_REPLIES = {"query", "entities", "error", "batchcomplete"}
 _PASSING_ERRORS = ("maxlag", "ratelimited", "readonly", "internal_api_error")
 # Servers refuse addresses of 8,192 bytes, which 50 titles outside ASCII can reach.
 _LONGEST_QUERY = 4000
-# Wikimedia allows a client that gives a contact 200 requests a minute.
-_SECONDS_BETWEEN_WIKIPEDIA_REQUESTS = 0.35
+# Wikimedia's limits, in requests a minute, hold for all its hosts together.
+_WITH_CONTACT, _WITHOUT_CONTACT = 200, 10
+_MARGIN = 1.05
+# After a reply that took more than the first, it asks for a pause of the second.
+_SLOW_SECONDS, _SECONDS_AFTER_SLOW = 1.0, 5.0
+_WIKIMEDIA = ("wikipedia", "wikidata", "wiktionary", "wikimedia", "wikibooks", "wikivoyage")
+
+
+@dataclass
+class _Turn:
+    """When Wikimedia may be asked again, by any client of this process."""
+
+    time: float = 0.0
+
+
+_NEXT_TURN = _Turn()
 
 
 class ApiClient:
@@ -35,8 +54,18 @@ class ApiClient:
         self._session = web.new_session(contact)
         self._cache = ReplyCache(cache_folder, announce)
         self._progress, self._announce = progress, announce
-        self._pause = _SECONDS_BETWEEN_WIKIPEDIA_REQUESTS if is_wikipedia(url) else 0.0
-        self._next_request = 0.0
+        self._is_paced, self._has_contact = is_wikimedia(url), bool(contact)
+
+    def introduce(self, plan: str, requests: int) -> None:
+        """Announces the plan, and what `--contact` would save on that many requests."""
+        self._announce(plan)
+        if self._is_paced and not self._has_contact and requests > 1:
+            self._announce(
+                f"Wikimedia allows {_WITHOUT_CONTACT} requests a minute, and {_WITH_CONTACT} with "
+                f"--contact (your e-mail address or URL): {requests} requests take "
+                f"{_duration(requests * _pause(False))} without it and "
+                f"{_duration(requests * _pause(True))} with it"
+            )
 
     def close(self) -> None:
         self._session.close()
@@ -47,7 +76,7 @@ class ApiClient:
         continuation: dict[str, str] = {}
         seen = []
         while True:
-            reply = self._reply({**_COMMON, **parameters, **continuation})
+            reply = self.reply({**parameters, **continuation})
             yield reply.get("query", {})
             if not (continuation := reply.get("continue", {})):
                 return
@@ -55,7 +84,8 @@ class ApiClient:
                 raise LexiconError(f"{self.url}: repeats its continuation, so the list has no end")
             seen.append(continuation)
 
-    def _reply(self, parameters: dict[str, str]) -> Any:
+    def reply(self, asked: Mapping[str, str]) -> Any:
+        parameters = {**_COMMON, **asked}
         if (reply := self._cache.get(self.url, parameters)) is not None:
             self.cached_replies += 1
             return reply
@@ -65,10 +95,8 @@ class ApiClient:
 
     def _request(self, parameters: dict[str, str]) -> Any:
         self._spend_request()
-        if len(urlencode(parameters)) > _LONGEST_QUERY:
-            response = self._session.post(self.url, parameters, timeout=web.TIMEOUT_SECONDS)
-        else:
-            response = self._session.get(self.url, params=parameters, timeout=web.TIMEOUT_SECONDS)
+        with self._in_turn():
+            response = self._sent(parameters)
         web.check_status(response)
         try:
             reply = response.json()
@@ -76,7 +104,7 @@ class ApiClient:
             if response.content.startswith(b"{"):
                 raise web.TryAgainError("the reply broke off") from None
             reply = None
-        if not isinstance(reply, dict) or not reply.keys() & {"query", "error", "batchcomplete"}:
+        if not isinstance(reply, dict) or not reply.keys() & _KEYS_OF_REPLIES:
             raise LexiconError(f"{self.url}: is no MediaWiki API; its address ends in api.php")
         if error := reply.get("error"):
             details = error if isinstance(error, dict) else {"code": "error", "info": error}
@@ -95,12 +123,38 @@ class ApiClient:
                 f"{self.url}: the budget of {self.budget} requests is used up; "
                 f"{again}raise --api-budget"
             )
-        if (pause := self._next_request - time.monotonic()) > 0:
-            web.wait(pause)
-        self._next_request = time.monotonic() + self._pause
         self.requests += 1
         self._progress("Request budget", self.requests, self.budget)
 
+    def _sent(self, parameters: dict[str, str]) -> Response:
+        if len(urlencode(parameters)) > _LONGEST_QUERY:
+            return self._session.post(self.url, parameters, timeout=web.TIMEOUT_SECONDS)
+        return self._session.get(self.url, params=parameters, timeout=web.TIMEOUT_SECONDS)
 
-def is_wikipedia(url: str) -> bool:
-    return (urlsplit(url).hostname or "").endswith(".wikipedia.org")
+    @contextlib.contextmanager
+    def _in_turn(self) -> Iterator[None]:
+        turn = _NEXT_TURN if self._is_paced else _Turn()
+        if (pause := turn.time - time.monotonic()) > 0:
+            web.wait(pause)
+        start = time.monotonic()
+        try:
+            yield
+        finally:
+            turn.time = start + _pause(self._has_contact)
+            if (now := time.monotonic()) - start > _SLOW_SECONDS:
+                turn.time = max(turn.time, now + _SECONDS_AFTER_SLOW)
+
+
+def is_wikimedia(url: str) -> bool:
+    host = f".{urlsplit(url).hostname}"
+    return host.endswith(tuple(f".{project}.org" for project in _WIKIMEDIA))
+
+
+def _pause(has_contact: bool) -> float:
+    return _MARGIN * 60 / (_WITH_CONTACT if has_contact else _WITHOUT_CONTACT)
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 120:
+        return f"{max(2, seconds):.0f} seconds"
+    return f"{seconds / 60:.0f} minutes" if seconds < 7200 else f"{seconds / 3600:.0f} hours"

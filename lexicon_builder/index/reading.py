@@ -9,7 +9,7 @@ from pathlib import Path
 from types import UnionType
 from typing import Any
 
-from lexicon_builder.errors import DamagedIndexError, LexiconError
+from lexicon_builder.errors import DamagedIndexError, LexiconError, NoLinksError
 from lexicon_builder.index.schema import APPLICATION_ID, FORMAT_VERSION
 from lexicon_builder.wiki.languages import link_codes
 from lexicon_builder.wiki.pages import Members, Page
@@ -122,7 +122,7 @@ class WikiIndex:
             if code in self._languages:
                 return code
         commonest = sorted(self._languages, key=self._languages.__getitem__, reverse=True)
-        raise LexiconError(
+        raise NoLinksError(
             f"{self.site.name or self._path} has no interlanguage links to '{language}', but to "
             f"{', '.join(commonest[:_LANGUAGES_SHOWN])}; check --from, --to and --langlinks"
         )

@@ -11,10 +11,10 @@ from lexicon_builder.mining.wording import words
 from lexicon_builder.wiki.pages import Page
 from lexicon_builder.wiki.site import is_plain_text, without_qualifier
 
-Origin = Literal["title", "redirect", "disambiguation"]
+Origin = Literal["title", "redirect", "disambiguation", "wikidata", "alias", "dictionary"]
 
 # Redirects also come from misspellings and from narrower subjects.
-_SYNONYM_SHARE = 0.75
+SYNONYM_SHARE = 0.75
 # Where a wiki files an article that its title's prefix keeps out of the main namespace.
 _NO_ARTICLES = ("Category:", "Kategorie:", "Catégorie:", "Portal:", "Portail:", "Wikipedia:")
 
@@ -26,7 +26,8 @@ class Entry:
     score: float  # from 0 to 1
     article: str
     categories: tuple[str, ...]  # the kept ones that hold the article
-    origin: Origin  # of the source term
+    origin: Origin
+    evidence: str = ""  # what a source other than Wikipedia says about it
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,4 +92,4 @@ def _entries(
         has_content = any(map(settings.wording.is_content, words(without_qualifier(term))))
         if has_content and spelling(term) not in seen:
             seen.add(spelling(term))
-            yield entry(term, find.score * _SYNONYM_SHARE, origin)
+            yield entry(term, find.score * SYNONYM_SHARE, origin)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from lexicon_builder.errors import LexiconError
+from lexicon_builder.errors import LexiconError, NoLinksError
 from lexicon_builder.mining import literal
 from lexicon_builder.mining.articles import Articles
 from lexicon_builder.mining.descent import descend, first_articles
@@ -32,9 +32,12 @@ class Lexicon:
     graph: CategoryGraph
     site: Site
     settings: Settings  # as they were applied
+    finds: tuple[Find, ...] = ()  # the domain's articles, with an interlanguage link or without
 
 
-def build_lexicon(labels: Sequence[str], wiki: Wiki, settings: Settings) -> Lexicon:
+def build_lexicon(
+    labels: Sequence[str], wiki: Wiki, settings: Settings, may_be_empty: bool = False
+) -> Lexicon:
     articles, domain = Articles(wiki), Domain()
     depth = DEFAULT_DEPTH if settings.depth is None else settings.depth
     named = _named_categories(settings.categories, depth, articles)
@@ -42,6 +45,11 @@ def build_lexicon(labels: Sequence[str], wiki: Wiki, settings: Settings) -> Lexi
     for name in named:
         domain.add(Verdict(name, "named"))
     matches = _match(sorted(set(labels)), articles, settings)
+    if not (matches or settings.categories or may_be_empty):
+        raise LexiconError(
+            f"none of the {len(labels)} labels, nor any part of one, is a title in "
+            f"{_wiki_name(articles)}; check --from, use a whole dump, or name a --category"
+        )
     senses: dict[str, Match] = {}
     if settings.method == "literal":
         literal.find_categories(matches, articles, settings, domain)
@@ -60,8 +68,14 @@ def build_lexicon(labels: Sequence[str], wiki: Wiki, settings: Settings) -> Lexi
         senses = choose_senses(matches, domain.kept, articles, settings.wording)
         finds = _scored_finds(articles, domain, precise)
     titles = {word: match.page.title for word, match in senses.items()}
-    entries = make_entries(finds, titles, articles, settings)
-    _check_result(entries, finds, matches, settings)
+    try:
+        entries = make_entries(finds, titles, articles, settings)
+    except NoLinksError:
+        if not may_be_empty:
+            raise
+        entries = []
+    if not may_be_empty:
+        _check_result(entries, finds, matches, settings)
     return Lexicon(
         tuple(entry for entry in entries if entry.score >= settings.min_score),
         len(matches),
@@ -69,6 +83,7 @@ def build_lexicon(labels: Sequence[str], wiki: Wiki, settings: Settings) -> Lexi
         category_graph(domain, finds, articles),
         wiki.site,
         settings,
+        tuple(finds),
     )
 
 
@@ -89,15 +104,8 @@ def _named_categories(
 
 def _match(labels: Sequence[str], articles: Articles, settings: Settings) -> list[Match]:
     if settings.method == "literal":
-        matches = match_literally(labels, settings.source, articles)
-    else:
-        matches = match_terms(labels, settings.source, settings.wording, articles)
-    if not matches and not settings.categories:
-        raise LexiconError(
-            f"none of the {len(labels)} labels, nor any part of one, is a title in "
-            f"{_wiki_name(articles)}; check --from, use a whole dump, or name a --category"
-        )
-    return matches
+        return match_literally(labels, settings.source, articles)
+    return match_terms(labels, settings.source, settings.wording, articles)
 
 
 def _is_about_names(

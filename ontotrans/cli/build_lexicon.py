@@ -19,15 +19,18 @@ from ontotrans.files.reading import STANDARD_STREAM
 
 if TYPE_CHECKING:
     from lexicon_builder.sources import Source
+    from lexicon_builder.sources.wikipedia import Api, Download, Dumps
     from ontotrans.project.lexicon import LexiconSummary
 
 NAME = "build-lexicon"
-HELP = "mine a domain lexicon from Wikipedia's categories and interlanguage links"
+HELP = "build a domain lexicon from Wikipedia, Wikidata and dictionaries"
 
 _THREE_WAYS = (
     "name a source: --dump FILE... (or --index FILE) reads dumps that you have, --download fetches "
-    "them (about 30 GB for English), --api asks Wikipedia, which sends it your labels"
+    "them (about 30 GB for English), --api asks Wikipedia, which sends it your labels; "
+    "--dictionary FILE and --wikidata work with any of them, or alone"
 )
+_WAYS = ("dump", "download", "api", "index")
 # Each of these options, and the sources that it makes sense with.
 _SERVES = {
     "langlinks": ("dump",),
@@ -36,8 +39,11 @@ _SERVES = {
     "download_to": ("download",),
     "mirror": ("download",),
     "api_budget": ("api",),
+    "category": _WAYS,
+    "graph": _WAYS,
 }
 _DEFAULT_BUDGET = 5000
+_WORDS_SHOWN = 12
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -70,6 +76,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--contact", metavar="ADDRESS", help="your e-mail address or URL, which Wikimedia asks for")
     add("--no-cache", action="store_true", help="do not reuse or save replies")
 
+    add = parser.add_argument_group("other sources").add_argument
+    add(
+        "--dictionary",
+        action="append",
+        default=[],
+        help="wiktextract's JSONL or a term file, of any size; repeatable",
+        **files,
+    )
+    add("--wikidata", nargs="?", const="", metavar="URL", help="ask Wikidata, or URL, for labels")
+
     add = parser.add_argument_group("the method").add_argument
     add(
         "--method", choices=["precise", "literal"], default="precise", help="literal is the paper's"
@@ -93,9 +109,11 @@ def run(options: argparse.Namespace) -> None:
     languages = normalise_tag(options.source), normalise_tag(options.target)
     if primary_subtag(languages[0]) == primary_subtag(languages[1]):
         raise OntotransError("--from and --to are the same language, which has one Wikipedia")
-    source = _source(options, languages[0])
+    sources = _sources(options, languages[0])
     if not options.ontology and not options.category:
         raise OntotransError("name an ONTOLOGY (before --dump or --api), a --category, or both")
+    if options.dictionary and not options.ontology:
+        raise OntotransError("--dictionary gives the terms of an ONTOLOGY's labels, so name one")
     settings = Settings(
         *languages,
         method=options.method,
@@ -111,12 +129,13 @@ def run(options: argparse.Namespace) -> None:
     job = LexiconJob(
         ontologies,
         reading_from(options),
-        source,
+        sources,
         settings,
         options.output,
         options.report,
         options.graph,
-        list(filter(None, inputs)),
+        [*filter(None, inputs), *options.dictionary],
+        options.dictionary,
     )
     with progress_bars(options.quiet) as progress:
         summary = job.run(progress, announcer(options.quiet))
@@ -127,8 +146,11 @@ def run(options: argparse.Namespace) -> None:
         print_summary(summary.notices, () if options.quiet else _lines(summary, budget))
 
 
-def _source(options: argparse.Namespace, language: str) -> "Source":
-    from lexicon_builder import sources
+def _sources(options: argparse.Namespace, language: str) -> list["Source"]:
+    """All but the dictionaries, in the order in which they build on each other."""
+    from lexicon_builder.errors import LexiconError
+    from lexicon_builder.sources.wikidata import WIKIDATA_API, Wikidata
+    from lexicon_builder.sources.wikipedia import Wikipedia
     from ontotrans.files.cache import cache_folder
 
     given = [
@@ -136,21 +158,43 @@ def _source(options: argparse.Namespace, language: str) -> "Source":
     ]
     if len(given) > 1:
         raise OntotransError(f"give either --{given[0]} or --{given[1]}, not both")
-    if not (way := given[0] if given else options.index and "index"):
+    asks_wikidata = options.wikidata is not None
+    other = "wikidata" if asks_wikidata else "dictionary" if options.dictionary else None
+    if not (way := given[0] if given else "index" if options.index else other):
         raise OntotransError(_THREE_WAYS)
     for name, ways in _SERVES.items():
-        if getattr(options, name) and way not in ways:
+        is_served = way in ways or (name == "api_budget" and asks_wikidata)
+        if getattr(options, name) and not is_served:
             raise OntotransError(f"--{name.replace('_', '-')} goes with --{ways[0]}, not --{way}")
     cache = cache_folder() / "wikipedia"
+    sources: list[Source] = []
+    if way in _WAYS:
+        sources.append(Wikipedia(_way(way, options, language, cache), is_alone=not other))
+    if asks_wikidata:
+        url, budget = options.wikidata or WIKIDATA_API, options.api_budget or _DEFAULT_BUDGET
+        try:
+            sources.append(
+                Wikidata(url, budget, options.contact, None if options.no_cache else cache)
+            )
+        except LexiconError as error:
+            raise OntotransError(f"--wikidata: {error}; name the ONTOLOGY before it") from error
+    return sources
+
+
+def _way(
+    way: str, options: argparse.Namespace, language: str, cache: Path
+) -> "Api | Download | Dumps":
+    from lexicon_builder.sources import wikipedia
+
     if way == "api":
-        return sources.Api(
-            options.api or sources.wikipedia_api(language),
+        return wikipedia.Api(
+            options.api or wikipedia.wikipedia_api(language),
             options.api_budget or _DEFAULT_BUDGET,
             options.contact,
             None if options.no_cache else cache,
         )
     if way == "download":
-        return sources.Download(
+        return wikipedia.Download(
             language,
             options.download_to,
             options.index,
@@ -160,7 +204,7 @@ def _source(options: argparse.Namespace, language: str) -> "Source":
             options.jobs,
         )
     files = filter(None, [*(options.dump or ()), options.langlinks])
-    return sources.Dumps(tuple(files), options.index, cache, options.jobs)
+    return wikipedia.Dumps(tuple(files), options.index, cache, options.jobs)
 
 
 def _at_least(least: int) -> Callable[[str], int]:
@@ -192,11 +236,20 @@ def _number(text: str, most: float, expected: str) -> float:
 
 
 def _lines(summary: "LexiconSummary", budget: int) -> Iterator[str]:
-    yield f"{summary.entries} entries from {summary.categories} categories"
-    if summary.labels:
+    origins = [f"{summary.categories} categories", *summary.sources[1:]]
+    listed = ", ".join(origins if summary.categories else summary.sources)
+    yield f"{summary.entries} entries from {listed}"
+    if summary.labels and not summary.categories:
+        yield f"{summary.labels_touched} of {summary.labels} distinct labels hold one of its terms"
+    elif summary.labels:
         yield (
             f"{summary.labels} distinct labels match {summary.matched_articles} articles; "
             f"{summary.labels_touched} of them hold a term of the lexicon"
+        )
+    if words := [f"{word} ({count})" for word, count in summary.uncovered.items()]:
+        yield (
+            f"No source covers {', '.join(words[:_WORDS_SHOWN])}; "
+            f"--report has {len(words)} such words as a glossary to fill in"
         )
     if summary.requests is not None:
         yield f"{summary.requests} of {budget} requests used, {summary.cached_replies} from cache"

@@ -1,6 +1,6 @@
 """The terms and label pairs of a pack."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import product
 from pathlib import Path
@@ -10,10 +10,14 @@ from babel import Locale
 from ontotrans.errors import InputError
 from ontotrans.languages import language_for
 from ontotrans.pack import Pack
-from ontotrans.terms.matching import TermIndex
+from ontotrans.terms.matching import TermIndex, uncovered_words
 
 # Codes that stand for no country, and one whose name is also a fabric.
 _LEFT_OUT = {"001", "EZ", "QO", "UN", "XA", "XB", "ZZ", "JE", "XTS", "XXX"}
+# The built-in terms cover 66 to 89% of the words of the finance sets, and 15 to 38% of those of
+# product and library terms.
+_LEAST_COVERED = 0.5
+_LABELS_TO_JUDGE_BY = 500
 
 
 @cache
@@ -28,6 +32,20 @@ def built_in_lexicon(pack: Pack) -> TermIndex | None:
 def built_in_pairs(pack: Pack) -> tuple[tuple[str, str], ...]:
     """The terms too."""
     return (*_read([*pack.terms, *pack.pairs], pack), *countries_and_currencies(pack))
+
+
+def is_in_domain(labels: Sequence[str], pack: Pack) -> bool:
+    """Whether the labels are of the field that the pack's terms are for."""
+    terms = built_in_lexicon(pack)
+    return terms is not None and covered_share(labels, terms) >= _LEAST_COVERED
+
+
+def covered_share(labels: Sequence[str], terms: TermIndex) -> float:
+    sample = sorted(set(labels))
+    sample = sample[:: 1 + len(sample) // _LABELS_TO_JUDGE_BY]
+    every = sum(len(uncovered_words(text, (), terms.language)) for text in sample)
+    left = sum(len(uncovered_words(text, terms.find(text), terms.language)) for text in sample)
+    return 1 - left / every if every else 1.0
 
 
 def _read(paths: Iterable[Path], pack: Pack) -> Iterator[tuple[str, str]]:

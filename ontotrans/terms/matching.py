@@ -157,6 +157,19 @@ class TermIndex:
         return entries
 
 
+def uncovered_words(text: str, terms: Iterable[Span], language: Language) -> list[str]:
+    """The words with content that none of the terms reaches."""
+    spans = list(terms)
+    small = language.function_words | language.determiners | language.light_words
+    small |= language.marker_words
+    return [
+        word[0]
+        for word in re.finditer(r"\b[^\W\d_]{3,}\b", text)
+        if word[0].lower() not in small
+        and not any(span.start < word.end() and word.start() < span.end for span in spans)
+    ]
+
+
 def _spelling(entry: Entry) -> tuple[str, ...]:
     """The words of a case-sensitive entry, and none of any other."""
     return tuple(_TOKEN.findall(entry.source)) if entry.is_case_sensitive else ()

@@ -12,7 +12,7 @@ from ontotrans.review.exchange.xliff import languages_of, read_unit, unit_elemen
 from ontotrans.terms.entries import Entry, Note, TermFile, kind_of
 
 # The elements for a concept and for one of its languages, by root element.
-_STRUCTURES = {
+CONCEPT_TAGS = {
     "martif": ("{*}termEntry", "{*}langSet"),
     "tbx": ("{*}conceptEntry", "{*}langSec"),
     "tmx": ("{*}tu", "{*}tuv"),
@@ -23,34 +23,46 @@ _UNFINISHED = ("new", "initial", "needs-")  # states of XLIFF
 
 
 def read_term_xml(root: Element, name: str, source: str, target: str) -> list[Entry]:
-    if local_name(root) not in _STRUCTURES:
+    if local_name(root) not in CONCEPT_TAGS:
         cause = f"the root element <{local_name(root)}> is neither TBX nor TMX nor XLIFF"
         raise InputError(name, cause)
-    concept_tag, language_tag = _STRUCTURES[local_name(root)]
-    entries = []
-    languages: set[str] = set()
-    for concept in root.iter(concept_tag):
-        sections = [(s.get(XML_LANG) or s.get("lang", ""), s) for s in concept.iter(language_tag)]
-        languages.update(primary_subtag(tag) for tag, _ in sections)
-        sources = [t for tag, s in sections if tag_matches(tag, source) for t in _terms(s)]
-        others = [t for tag, s in sections if tag_matches(tag, target) for t in _terms(s)]
-        ranked = [(text, kind_of(notes)) for text, notes in others]
-        ranked.sort(key=lambda term: not term[1].is_preferred)
-        targets = tuple(text for text, kind in ranked if not kind.is_forbidden)
-        forbidden = tuple(text for text, kind in ranked if kind.is_forbidden)
-        shared = _notes(child for child in concept if all(child is not s for _, s in sections))
-        # Without a source term it may belong to a third language, so it forbids nothing.
-        entries += [] if sources else [Entry("", targets, name, line_of(concept))]
-        for text, notes in sources:
-            # A source term that should not be used still needs its translation where it is.
-            kind = replace(kind_of([*shared, *notes]), is_forbidden=False, forbidden=())
-            kind.is_kept |= any(its.is_kept for _, its in ranked)
-            kind.is_case_sensitive |= any(its.is_case_sensitive for _, its in ranked)
-            entries.append(kind.given_to(Entry(text, targets, name, line_of(concept), forbidden)))
+    concept_tag, language_tag = CONCEPT_TAGS[local_name(root)]
+    entries = [
+        entry
+        for concept in root.iter(concept_tag)
+        for entry in concept_entries(concept, language_tag, name, source, target)
+    ]
     if not any(entry.source and (entry.targets or entry.forbidden) for entry in entries):
+        languages = {primary_subtag(tag) for tag, _ in _sections(root, language_tag)}
         found = ", ".join(sorted(languages)) or "none"
         raise InputError(name, f"no entry has both '{source}' and '{target}'; languages: {found}")
     return entries
+
+
+def concept_entries(
+    concept: Element, language_tag: str, name: str, source: str, target: str
+) -> list[Entry]:
+    sections = _sections(concept, language_tag)
+    sources = [t for tag, s in sections if tag_matches(tag, source) for t in _terms(s)]
+    others = [t for tag, s in sections if tag_matches(tag, target) for t in _terms(s)]
+    ranked = [(text, kind_of(notes)) for text, notes in others]
+    ranked.sort(key=lambda term: not term[1].is_preferred)
+    targets = tuple(text for text, kind in ranked if not kind.is_forbidden)
+    forbidden = tuple(text for text, kind in ranked if kind.is_forbidden)
+    shared = _notes(child for child in concept if all(child is not s for _, s in sections))
+    # Without a source term it may belong to a third language, so it forbids nothing.
+    entries = [] if sources else [Entry("", targets, name, line_of(concept))]
+    for text, notes in sources:
+        # A source term that should not be used still needs its translation where it is.
+        kind = replace(kind_of([*shared, *notes]), is_forbidden=False, forbidden=())
+        kind.is_kept |= any(its.is_kept for _, its in ranked)
+        kind.is_case_sensitive |= any(its.is_case_sensitive for _, its in ranked)
+        entries.append(kind.given_to(Entry(text, targets, name, line_of(concept), forbidden)))
+    return entries
+
+
+def _sections(element: Element, language_tag: str) -> list[tuple[str, Element]]:
+    return [(s.get(XML_LANG) or s.get("lang", ""), s) for s in element.iter(language_tag)]
 
 
 def _terms(section: Element) -> list[tuple[str, list[Note]]]:

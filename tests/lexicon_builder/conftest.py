@@ -96,7 +96,10 @@ def serve():
                     for name, value in {"Content-Length": len(body), **headers}.items():
                         self.send_header(name, str(value))
                     self.end_headers()
-                    self.wfile.write(body)
+                    self.wfile.write(body if self.command != "HEAD" else b"")
+
+                def do_HEAD(self):
+                    self.do_GET()
 
                 def do_POST(self):
                     self.do_GET()

@@ -11,6 +11,7 @@ from tests.lexicon_builder import finance_wiki
 from tests.lexicon_builder.dump_writing import langlinks_dump, multistream, sql_dump
 
 PAGES = "enwiki-20260101-pages-articles-multistream.xml.bz2"
+EXPORT = "enwiki-2026-01-01-p1p900.xml.bz2"
 TABLES = {
     "langlinks": langlinks_dump(finance_wiki.langlink_rows()),
     "categorylinks": sql_dump("categorylinks", "cl_from cl_target_id", [(2, 5)]),
@@ -58,6 +59,47 @@ def test_the_command_downloads_indexes_and_then_works_offline(serve, command, la
     requests.clear()
     assert command(*arguments)[:2] == (0, lexicon)
     assert not requests
+
+
+def exporting(sums):
+    """A mirror with the tables, and with two exports in place of the XML dumps."""
+    exports = "/other/mediawiki_content_current/enwiki/"
+
+    def answer(request):
+        if request.path == exports:
+            return b'<a href="2026-01-01/"></a><a href="2026-02-01/"></a>'
+        if request.path == f"{exports}2026-01-01/xml/bzip2/SHA256SUMS":
+            return sums.encode()
+        if request.path == f"{exports}2026-01-01/xml/bzip2/{EXPORT}":
+            return FILES[PAGES]
+        reply = mirror(request)
+        if request.path == "/enwiki/20260101/dumpstatus.json":
+            files = reply["jobs"]["all"]["files"]
+            reply["jobs"]["all"]["files"] = {n: f for n, f in files.items() if "xml" not in n}
+        return reply
+
+    return answer
+
+
+def test_the_export_stands_in_for_xml_dumps_that_are_gone(serve, command, labels_file):
+    url, _ = serve(exporting(f"{hashlib.sha256(FILES[PAGES]).hexdigest()}  {EXPORT}\n"))
+    status, lexicon, summary = command(labels_file, "--download", "--mirror", url, "-o", "-")
+    assert (status, EXPORT in summary) == (0, True)
+    assert "\tAsset\tAccounting|Provisions\t" in lexicon
+
+
+@pytest.mark.parametrize(
+    ("sums", "message"),
+    [
+        (f"{'0' * 64}  {EXPORT}", "its sha256 checksum is wrong"),
+        (f"{'0' * 64}  enwiki-2026-01-01-p10p20.xml.bz2", "is missing or has no size"),
+        ("<html>", "has no finished dump with checksums"),
+    ],
+)
+def test_an_export_must_fit_its_checksums(sums, message, serve, tmp_path):
+    url, _ = serve(exporting(sums))
+    with pytest.raises(LexiconError, match=message):
+        download.download_dumps("enwiki", tmp_path, url)
 
 
 def test_the_size_is_shown_before_any_file_is_fetched(serve, tmp_path):

@@ -7,6 +7,7 @@ from lexicon_builder.mining.domain import BELOW_THRESHOLD, Domain, Verdict
 from lexicon_builder.mining.lexicon import Lexicon
 from lexicon_builder.mining.settings import Settings
 from lexicon_builder.reporting.html_report import html_report
+from lexicon_builder.sources import Findings
 
 
 def report_on(verdicts):
@@ -16,7 +17,7 @@ def report_on(verdicts):
     graph = nx.DiGraph()
     graph.add_node("Tax", kept=True)
     lexicon = Lexicon((), 0, domain, graph, SimpleNamespace(name="A wiki"), Settings())
-    return html.fromstring(html_report(lexicon, None))
+    return html.fromstring(html_report(Findings(Settings(), mined=lexicon), None))
 
 
 def test_a_category_that_a_later_step_keeps_is_shown_as_kept():

@@ -1,12 +1,12 @@
-"""The three ways to a wiki: dumps and their index, a download, or the API."""
+"""Wikipedia as a source, and the three ways to it: dumps, a download, or the API."""
 
 import contextlib
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from lexicon_builder.api.client import ApiClient, is_wikipedia
+from lexicon_builder.api.client import ApiClient
 from lexicon_builder.api.live_wiki import LiveWiki
 from lexicon_builder.dumps.catalogue import DUMP_SERVER
 from lexicon_builder.dumps.download import discard_damaged, download_dumps
@@ -15,11 +15,15 @@ from lexicon_builder.errors import DamagedIndexError, DiscardedError, DumpError
 from lexicon_builder.index.building import build_index
 from lexicon_builder.index.reading import WikiIndex
 from lexicon_builder.index.schema import FORMAT_VERSION
+from lexicon_builder.mining.lexicon import build_lexicon
 from lexicon_builder.progress import Announce, Progress
+from lexicon_builder.sources import Findings
 from lexicon_builder.wiki.languages import database_name, wiki_code
 from lexicon_builder.wiki.pages import Wiki
 
 _LONGEST_NAME = 40  # of a wiki, which a dump states and a file name takes
+# One more than can be found damaged in turn: a download, the files, an unfinished index, an index.
+_MOST_ATTEMPTS = 5
 
 
 @dataclass(frozen=True)
@@ -98,13 +102,41 @@ class Api:
             self.url, self.budget, self.contact, self.cache_folder, progress, announce
         )
         with contextlib.closing(client):
-            announce(f"Sending the labels to {self.url}, in at most {self.budget} requests")
-            if is_wikipedia(self.url) and not self.contact:
-                announce("Wikipedia slows down clients that give no --contact (an e-mail or URL)")
+            what = f"Sending the labels to {self.url}, in at most {self.budget} requests"
+            client.introduce(what, self.budget)
             yield OpenWiki(LiveWiki(client), client=client)
 
 
-Source = Dumps | Download | Api
+@dataclass(frozen=True)
+class Wikipedia:
+    way: Dumps | Download | Api
+    is_alone: bool = True  # if so, to find nothing is an error
+
+    def added_to(
+        self, found: Findings, labels: Sequence[str], progress: Progress, announce: Announce
+    ) -> Findings:
+        attempts_left = _MOST_ATTEMPTS
+        while True:
+            attempts_left -= 1
+            try:
+                with self.way.open(progress, announce) as opened:
+                    mined = build_lexicon(labels, opened.wiki, found.settings, not self.is_alone)
+                break
+            except DiscardedError as error:
+                if not attempts_left:
+                    raise
+                announce(str(error))
+        notices = list(found.notices)
+        if mined.settings.keep_names and not found.settings.keep_names:
+            notices.append("names of people and places are kept, since the domain consists of them")
+        if not mined.entries:
+            notices.append("Wikipedia's titles give no entry for these labels")
+        elif labels and not mined.matched_articles:
+            notices.append("no label matches a title, so all entries come from --category")
+        if opened.client:
+            found = found.with_requests(opened.client.requests, opened.client.cached_replies)
+        found = replace(found, mined=mined, index=opened.index, notices=tuple(notices))
+        return found.with_entries(mined.site.name or "a wiki", mined.entries)
 
 
 def wikipedia_api(language: str) -> str:
