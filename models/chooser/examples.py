@@ -18,7 +18,8 @@ from ontotrans.translation.types import Candidate, Task
 
 # What a rating is worth to a reviewer, who must retype a wrong label and only mend the others.
 WORTH = {"A": 1.0, "C": 0.45, "N": 0.0}
-# Of a task's candidates, so many of the best by the present weights are rated.
+# Of a task's candidates, so many of the best by the present weights are rated, and
+# the first of each source.
 _RATED = 3
 _CHRF = CHRF(lowercase=True)
 
@@ -89,7 +90,8 @@ def write_rows(examples: Sequence[Example], work: Path) -> Path:
     rated, rows = read_ratings(work), dict[str, tuple[str, str, str]]()
     for example in examples:
         task = example.task
-        for candidate in example.rivals[:_RATED]:
+        firsts = [its for its in example.rivals if 0 in its.sources.values()]
+        for candidate in (*example.rivals[:_RATED], *firsts):
             if (key := row_id(task, candidate)) not in rated:
                 rows.setdefault(key, (task.text, "".join(task.context.parents[:1]), candidate.text))
     ids = sorted(rows, key=lambda key: (zlib.crc32(rows[key][0].encode()), key))

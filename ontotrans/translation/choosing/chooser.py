@@ -7,7 +7,7 @@ from ontotrans.engines.engine import Engine
 from ontotrans.progress import ignore_progress
 from ontotrans.translation import doubts, rules
 from ontotrans.translation.choosing.confidence import confidence, reasons, signs
-from ontotrans.translation.choosing.features import Describer, uses
+from ontotrans.translation.choosing.features import BY_A_MODEL, Describer, uses
 from ontotrans.translation.choosing.weights import Weights, weighed
 from ontotrans.translation.knowledge.knowledge import Knowledge
 from ontotrans.translation.sources.neural import first_input
@@ -100,6 +100,7 @@ class Chooser:
         pairs = []
         for task, candidates in choices:
             best = sorted(candidates, key=_order)[:_FINALISTS]
+            best += [c for c in candidates if c is task.drafts.get("bound") and c not in best]
             rivals = [c for c in best if c.defects == best[0].defects and c.neural_score is None]
             if rivals:
                 marked, attempt = first_input(task, model)
@@ -169,7 +170,7 @@ def _defects(task: Task, candidate: Candidate) -> tuple[int, ...]:
 
 def _is_worth_offering(task: Task, candidate: Candidate) -> bool:
     """Beside a neural model, what it neither wrote nor scored is too often no grammar at all."""
-    is_fluent = {"neural", "large"} & set(candidate.sources) or candidate.neural_score is not None
+    is_fluent = BY_A_MODEL & set(candidate.sources) or candidate.neural_score is not None
     if "neural" in task.drafts and not is_fluent:
         return False
     is_odd = any(doubt.code in ("invented", "split compound") for doubt in candidate.doubts)

@@ -23,6 +23,8 @@ from ontotrans.translation.words import (
 
 _Bigram = tuple[str, str]
 
+BY_A_MODEL = {"neural", "large", "bound"}  # the sources whose grammar is a neural model's
+
 # Phrases up to this length tell which target words a source word may give.
 _LONGEST_EVIDENCE = 3
 _LEAST_PROBABILITY = 0.02
@@ -42,7 +44,7 @@ class Describer:
         firsts = [draft.text for draft in task.drafts.values()]
         self._usual_length = sum(map(len, firsts)) / len(firsts)
         self._others = [grams(o.text) for o in rivals]
-        fluent = (o.text for o in rivals if {"neural", "large"} & set(o.sources))
+        fluent = (o.text for o in rivals if BY_A_MODEL & set(o.sources))
         self._inflections: dict[_Bigram, set[_Bigram]] = defaultdict(set)
         for stems, words in (pair for text in fluent for pair in self._bigrams(text)):
             self._inflections[stems].add(words)

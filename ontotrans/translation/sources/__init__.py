@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from ontotrans.progress import Progress
 from ontotrans.translation.knowledge.knowledge import Knowledge
-from ontotrans.translation.sources import large, neural, parent, phrase, repair
+from ontotrans.translation.sources import bound, large, neural, parent, phrase, repair
 from ontotrans.translation.types import Candidate, Task
 
 Source = Callable[[Sequence[Task], Knowledge, Progress], list[list[Candidate]]]
@@ -16,6 +16,7 @@ Source = Callable[[Sequence[Task], Knowledge, Progress], list[list[Candidate]]]
 SOURCES: dict[str, Source] = {
     "neural": neural.propose,
     "large": large.propose,
+    "bound": bound.propose,
     "phrase": phrase.propose,
     "repair": repair.propose,
     "in context": parent.propose,
