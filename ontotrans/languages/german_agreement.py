@@ -199,6 +199,8 @@ def split_compounds(text: str) -> Iterator[str]:
             yield pair[0]
     for pair in _TWO_CAPITALS.finditer(text):
         first, second = pair[1].lower(), pair[2].lower()
+        if first in ("hat", "ist"):  # the name of a property: "Hat Laufzeit"
+            continue
         if _LINKED.search(first):
             yield f"{pair[1]} {pair[2]}"
         elif _ending(pair[1]) or (noun_cells(pair[1]) == ANY and lemma(first)):

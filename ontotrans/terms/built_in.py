@@ -14,6 +14,7 @@ from ontotrans.terms.matching import TermIndex, uncovered_words
 
 # Codes that stand for no country, and one whose name is also a fabric.
 _LEFT_OUT = {"001", "EZ", "QO", "UN", "XA", "XB", "ZZ", "JE", "XTS", "XXX"}
+_LEFT_OUT |= {"XAG", "XAU", "XPD", "XPT"}  # "Gold" as a currency is an ounce of it
 # The built-in terms cover 66 to 89% of the words of the finance sets, and 15 to 38% of those of
 # product and library terms.
 _LEAST_COVERED = 0.5

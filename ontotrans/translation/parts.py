@@ -16,7 +16,7 @@ from ontotrans.translation.knowledge.memory import Memory, text_key
 from ontotrans.translation.numbers import localised
 from ontotrans.translation.protection import spaced_like
 from ontotrans.translation.rules import forbidden_words, missing_terms, term_not_used
-from ontotrans.translation.segments import split_label, split_to_fit
+from ontotrans.translation.segments import Segment, list_items, split_label, split_to_fit
 from ontotrans.translation.types import Flag, Origin, Proposal, Request, Task
 
 # Stock models start to leave clauses out of sentences longer than this.
@@ -104,13 +104,36 @@ class Parts:
         def fits(text: str) -> bool:
             return len(text) <= _LONGEST_SENTENCE and self._knowledge.engine.fits(text)
 
-        for piece in split_to_fit(words, fits):
+        items = self._items(words, request)
+        is_part = len(items) > 1 or len(words) < len(request.text) / 2
+        if is_part and not request.context.definition:  # the parts of a label explain each other
+            request = replace(
+                request,
+                context=replace(request.context, definition=request.text[:_LONGEST_SENTENCE]),
+            )
+        pieces = (
+            its for x in items for its in (split_to_fit(x.text, fits) if x.kind == "words" else [x])
+        )
+        for piece in pieces:
             if piece.kind != "words":
                 yield Proposal(piece.text, "copy")
             elif not _has_words(task := self._task(piece.text, request)):
                 yield Proposal(self._localised(piece.text, piece.text), "copy")
             else:
                 yield _Phrase(piece.text, self._knowledge.placed(task, request))
+
+    def _items(self, words: str, request: Request) -> list[Segment]:
+        """The items of a list, of which a model may drop one. An approved list shows it the way."""
+        knowledge = self._knowledge
+        items = list_items(words, knowledge.source, knowledge.engine.usual_spelling)
+        if len(items) > 1 and "nesting" in knowledge.uses:
+            task = self._task(words, request)
+            spans = (task.text[its.start : its.end] for its in (*task.terms, *task.protected))
+            if not any(map(re.compile("[,;] ").search, spans)) and not knowledge.usage.labels.find(
+                words
+            ):
+                return items
+        return [Segment(words, "words")]
 
     def _task(self, text: str, request: Request) -> Task:
         """An engine gets "&amp;" as a word: hidden, it would not part its neighbours."""

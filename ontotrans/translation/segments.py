@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ontotrans.languages.language import Language
+from ontotrans.translation.casing import Spelling, is_sentence_case
 from ontotrans.translation.protection import VERBATIM
 
 # In order of preference, where a sentence is cut that is too long.
@@ -64,6 +65,8 @@ _DASH = re.compile(" [-–] ")
 _ROLE_NUMBER = re.compile(r"\[\d[\w.]*\]")
 # A dash that is no range, or the space before a last bracket with one capitalised word.
 _TITLE_GAP = re.compile(r"(?<!\d) [-–] | [-–] (?!\d)| (?=\([A-Z][a-z]+\)$)")
+_ITEM_GAP = re.compile(r"(?<=[\w)])[,;] (?=(?P<word>[^\W\d_]+))")
+_LONGEST_LIST = 350
 _IDENTIFIER_PART = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[^\W\d_A-Z]+|[A-Z]|\d+")
 
 
@@ -104,6 +107,20 @@ def without_shared_code(source: str, target: str, language: Language) -> tuple[s
             break
         source, target = source[code.end() :], target[code.end() :].lstrip()
     return source, target
+
+
+def list_items(text: str, language: Language, spelling: Spelling) -> list[Segment]:
+    """Cuts "Banks; households" and "Capital account, Other sectors", but no sentence."""
+    gaps = [] if text.endswith(".") or len(text) > _LONGEST_LIST else _ITEM_GAP.finditer(text)
+    segments, start = [], 0
+    for gap in gaps:
+        before, word = text[: gap.start()], gap["word"]
+        is_outside = before.count("(") == before.count(")") and not before.count('"') % 2
+        starts_item = word.istitle() and spelling(word) == word.lower()
+        if is_outside and (gap[0][0] == ";" or (starts_item and is_sentence_case(text, language))):
+            segments += [Segment(before[start:], "words"), Segment(gap[0], "copy")]
+            start = gap.end()
+    return [*segments, Segment(text[start:], "words")]
 
 
 def split_to_fit(text: str, fits: Callable[[str], bool]) -> list[Segment]:

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ontotrans.engines.engine import Output
 from ontotrans.translation.knowledge.memory import Pair
 from ontotrans.translation.sources import SOURCES
 from ontotrans.translation.types import Candidate, Request
@@ -146,3 +147,16 @@ def test_any_labels_get_one_proposal_each_with_a_probability(known_hybrid, label
 @pytest.fixture(scope="module")
 def known_hybrid():
     return hybrid(built_in=KNOWN)
+
+
+def test_a_long_hint_that_the_draft_ignores_is_made_binding():
+    pipeline = hybrid(lexicon=[("own shares", "eigene Anteile")])
+    model, follow = pipeline.knowledge.model, pipeline.knowledge.model.answer
+
+    def answer(marked):
+        is_bound = any(part.mode == "constraint" for part in marked.markup)
+        return follow(marked) if is_bound else [Output("Kauf von Aktien")]
+
+    model.answer = answer
+    task, _ = choice(pipeline, "Purchase of own shares")
+    assert task.drafts["bound"].text.endswith("eigene Anteile")

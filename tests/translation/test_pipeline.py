@@ -109,6 +109,8 @@ def test_the_memory_serves_a_label_under_another_code(write):
         (["Kasse Kasse", "Kasse"], "Kasse"),
         (["", "...", "kasse"], "Kasse"),
         (f"{UNKNOWN}nderung", "Änderung"),
+        ("Älpreise", "Ölpreise"),
+        ("Önderung", "Änderung"),
         (f"{UNKNOWN}ffentliche Kasse", "Öffentliche Kasse"),
         ([f"Kass{UNKNOWN}", "Kasse"], "Kasse"),
     ],
@@ -365,3 +367,20 @@ def test_a_term_that_occurs_twice_is_used_twice(write):
 def test_a_remembered_acronym_is_not_the_word_that_it_spells(write):
     memory = write("m.tsv", "IT\tEDV")
     assert [translate(label, memory=memory).text for label in ("IT", "it")] == ["EDV", "Itung"]
+
+
+@pytest.mark.parametrize(
+    ("label", "items"),
+    [
+        ("Net cash; other assets", {"Net cash", "Other assets"}),
+        ("Net cash, Other assets, Tax", {"Net cash", "Other assets", "Tax"}),
+        ("Net cash, other assets", {"Net cash, other assets"}),
+        ("Net Cash, Other Assets", {"Net cash, other assets"}),
+        ("Net cash (tax; other)", {"Net cash (tax; other)"}),
+        ("Net cash in Spain, Italy", {"Net cash in Spain, Italy"}),
+    ],
+)
+def test_the_items_of_a_list_are_translated_apart(label, items):
+    engine = ScriptedEngine()
+    translate(label, engine=engine)
+    assert set(engine.asked) == items

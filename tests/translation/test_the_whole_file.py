@@ -160,3 +160,9 @@ def test_among_thousands_of_equal_sources_the_same_parent_decides():
     [found] = hybrid().translate([Request("Other", under("Group 1777"))], pairs)
     assert found.text == "Sonstige 1777"
     assert len(found.alternatives) < 10
+
+
+def test_the_other_items_of_a_list_choose_the_sense():
+    pipeline = hybrid(senses=Senses(pack_for("en", "de").senses, ENGLISH))
+    found = texts(pipeline, "Current account; exports", "Current account; overdraft")
+    assert [text.partition(";")[0] for text in found] == ["Leistungsbilanz", "Kontokorrentkonto"]

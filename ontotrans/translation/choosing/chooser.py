@@ -162,6 +162,11 @@ def _defects(task: Task, candidate: Candidate) -> tuple[int, ...]:
     wishes = [sense for sense in task.senses if sense in task.hints]
     wishes += [match for match in (*task.learned, *task.nested) if match.source.lower() in roles]
     unmet = sum(not uses(task, wish, text) for wish in wishes) + _is_parents_label(task, text)
+    unmet += any(
+        hint.end - hint.start == len(task.text) and text.lower() not in map(str.lower, hint.targets)
+        for hint in task.hints
+        if not hint.is_inflected and hint in task.offered and hint not in task.mined
+    )  # a built-in term that is the whole label
     if preposition := governed_preposition(task, task.drafts.get("in context")):
         unmet += text.lower().split()[1:2] != [preposition]
     is_patched = any(doubt.code == "pieces" for doubt in candidate.doubts)

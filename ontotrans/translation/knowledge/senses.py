@@ -9,7 +9,7 @@ from ontotrans.context import Context
 from ontotrans.languages.language import Language
 from ontotrans.terms.matching import Match, overlaps
 from ontotrans.translation.types import Task
-from ontotrans.translation.words import content_of, runs, stems_of
+from ontotrans.translation.words import content_of, runs, stems_of, words_of
 
 # A longer label says enough itself, and the neural model reads it.
 _MOST_WORDS = 2
@@ -33,17 +33,18 @@ class Senses:
             self._senses[word].append(_Sense(target, tuple(map(self._spaced, cues.split(", ")))))
 
     def chosen(self, task: Task, context: Context) -> tuple[Match, ...]:
-        """Only for the label's last word, which is its head, and not inside a longer term."""
+        """Only for the label's last words, which are its head, and not inside a longer term."""
         if len(content_of(task.text, self._language)) > _MOST_WORDS:
             return ()
-        return tuple(
-            Match(run.start, run.end, run.words[0], (target,), False)
-            for run in list(runs(task.text, 1))[-1:]
-            if run.words[0] in self._senses
-            and not overlaps(run, [*task.terms, *task.protected])
-            and not overlaps(run, [hint for hint in task.hints if hint.start < run.start])
-            and (target := self._best(run.words[0], task.text[: run.start], context))
-        )
+        for run in runs(task.text, _MOST_WORDS):
+            key = " ".join(run.words)
+            if key in self._senses and not words_of(task.text[run.end :]):
+                longer = (hint for hint in task.hints if hint.start < run.start)
+                if overlaps(run, [*task.terms, *task.protected, *longer]):
+                    return ()
+                target = self._best(key, task.text[: run.start], context)
+                return (Match(run.start, run.end, key, (target,), False),) if target else ()
+        return ()
 
     def _best(self, word: str, before: str, context: Context) -> str | None:
         places = [(weight, self._spaced(text)) for weight, text in _places(before, context)]

@@ -46,7 +46,10 @@ def without_added_article(task: Task, translation: str) -> str:
 
 
 def _restore_letters(text: str, language: Language) -> str:
-    def restored(match: re.Match[str]) -> str:
-        return (language.restore_initial(match[1]) or UNKNOWN) + match[1]
+    """Stock T5 cannot write "Ä" and "Ö", and a model that has just learned them mixes them up."""
 
-    return re.sub(rf"(?<!\w){UNKNOWN}(\w+)", restored, text)
+    def restored(match: re.Match[str]) -> str:
+        is_right = match[1] != UNKNOWN and language.is_word(match[0]) is not False
+        return match[0] if is_right else (language.restore_initial(match[2]) or match[1]) + match[2]
+
+    return re.sub(rf"(?<!\w)([{UNKNOWN}ÄÖ])(\w+)", restored, text)
