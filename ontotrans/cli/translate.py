@@ -96,5 +96,7 @@ def run(options: argparse.Namespace) -> None:
         print_json(summary, stdout_is_taken=options.output == STANDARD_STREAM)
     else:
         lines = [f"line {line}: {'; '.join(reasons)}" for line, reasons in flags.items()]
-        lines.append(f"{count} lines translated: {remembered} from memory, {len(flags)} flagged")
+        lines.append(
+            f"{count} lines translated: {remembered} from memory, {len(flags)} need a look"
+        )
         print_summary(translator.notices, () if options.quiet else [*lines, *llm_lines(usage)])

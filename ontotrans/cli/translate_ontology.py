@@ -101,7 +101,7 @@ def _lines(summary: Summary, review: Path | None) -> Iterator[str]:
     )
     if summary.translated:
         advice = "; --review FILE.tsv says why" if summary.flagged and not review else ""
-        counts = f"{summary.from_memory} from memory, {summary.flagged} flagged"
+        counts = f"{summary.from_memory} from memory, {summary.flagged} need a look"
         if summary.from_review:
             counts = f"{summary.from_review} from the review file, {counts}"
         yield f"Of those translated: {counts}{advice}"

@@ -23,7 +23,7 @@ class ShownCandidate:
     text: str
     score: float | None  # None if it was dropped before the neural model scored it
     sources: tuple[str, ...]
-    faults: tuple[str, ...]
+    faults: tuple[str, ...]  # all that counts against it, besides its score
     features: Features
 
 
@@ -67,7 +67,10 @@ def _terms(task: Task) -> Iterator[ShownTerm]:
 def _candidate(candidate: Candidate) -> ShownCandidate:
     score = None if candidate.neural_score is None else round(candidate.merit, 3)
     features = {name: round(value, 3) for name, value in candidate.features.items()}
-    faults = tuple(fault.message for fault in candidate.faults or ())
+    faults = tuple(flag.message for flag in (*(candidate.faults or ()), *candidate.doubts))
+    *_, unmet, endings = candidate.defects
+    faults += ("lacks the wording that a term or its place asks for",) * bool(unmet)
+    faults += ("has a wrong ending",) * bool(endings)
     return ShownCandidate(candidate.text, score, tuple(candidate.sources), faults, features)
 
 

@@ -50,7 +50,7 @@ def test_the_summary_goes_to_standard_error_and_the_input_stays(run):
     assert (status, out) == (0, "")
     assert err.splitlines() == [
         "2 labels found: 1 kept, 1 translated, 0 skipped",
-        "Of those translated: 0 from memory, 0 flagged",
+        "Of those translated: 0 from memory, 0 need a look",
         "Wrote in.de.ttl",
     ]
     assert Path("in.ttl").read_text("utf-8") == ONTOLOGY

@@ -38,7 +38,7 @@ _BINDING_SHARE = 0.15  # so that the model goes on obeying a glossary
 
 @dataclass(frozen=True)
 class Recipe:
-    """`models/hybrid/README.md` compares it with others."""
+    """`models/chooser/README.md` compares it with others."""
 
     epochs: float = 4  # each has a label once with hints and once without
     learning_rate: float = 0.0025
