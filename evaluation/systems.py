@@ -88,7 +88,7 @@ class System:
                 rows[row["subject_id"], row["predicate_id"]].append(row)
         found = []
         for label in labels.references:
-            own = rows[_iri(label.subject), short_name(label.property)]
+            own = rows[iri_of(label.subject), short_name(label.property)]
             row = next(row for row in own if row["source_value"].split() == label.text.split())
             text = " ".join(row.translation.split())
             found.append(Translated(text, bool(row.remarks.flags), row.confidence))
@@ -107,7 +107,7 @@ def _triples(labels: Case) -> Iterator[str]:
     """Concepts that are neither scored nor approved are deprecated, and so only give context."""
 
     def triple(concept: str, predicate: str, value: str) -> str:
-        return f"<{_iri(concept)}> <{predicate}> {value} .\n"
+        return f"<{iri_of(concept)}> <{predicate}> {value} .\n"
 
     def literal(text: str, language: str) -> str:
         return f"{json.dumps(text, ensure_ascii=False)}@{language or 'en'}"
@@ -124,13 +124,13 @@ def _triples(labels: Case) -> Iterator[str]:
         if x.subject not in in_use:
             yield triple(x.subject, OWL + "deprecated", f'"true"^^<{XSD}boolean>')
     for concept, parents in ontology.parents.items():
-        yield from (triple(concept, SKOS + "broader", f"<{_iri(its)}>") for its in parents)
+        yield from (triple(concept, SKOS + "broader", f"<{iri_of(its)}>") for its in parents)
     if all(label.property != SKOS + "definition" for label in ontology.labels):
         for concept, text in ontology.definitions.items():
             yield triple(concept, SKOS + "definition", literal(text, "en"))
 
 
-def _iri(concept: str) -> str:
+def iri_of(concept: str) -> str:
     return f"urn:concept:{digest(concept)}"
 
 

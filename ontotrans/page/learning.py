@@ -8,10 +8,9 @@ import threading
 import time
 from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
 
-from ontotrans.errors import OntotransError
 from ontotrans.languages import language_for
 from ontotrans.page.marks import Terms
 from ontotrans.page.teaching import Retranslation, Retranslator
@@ -25,6 +24,8 @@ from ontotrans.review.store import ConflictError, Edit, replacing
 ROUND = 20
 # A tab that has said nothing for this long is hidden or closed.
 _SECONDS_OF_ATTENTION = 15
+# A round may be waiting for a download or a server, and Ctrl-C must not.
+_SECONDS_TO_END = 5
 # Of each row. Undoing further back than this translates the row again.
 _CHANGES_REMEMBERED = 25
 
@@ -105,7 +106,7 @@ class Learner:
                 self._undos += 1
                 self._is_running = False
             self._wake.set()
-            thread.join()
+            thread.join(_SECONDS_TO_END)
 
     def attend(self, tab: str, attention: Attention) -> None:
         self._tabs.pop(tab, None)
@@ -153,13 +154,19 @@ class Learner:
         """Yields what restores the rows that learned from a step. The caller saves it."""
         cause = next((cause for cause in self._causes if cause.step == step), None)
         edits, details, pinned = [], {}, self._pinned(but=tab)
-        for id_ in self._changes if cause else ():
+        for id_ in self._changes:
             changes = [change for change in self.changes(id_) if change.step >= step]
-            if cause and changes and id_ not in pinned:
-                first, now = changes[0], changes[-1].after
-                if cause.reach.includes(now.key[2], first.details.path):
-                    edits.append(replacing(id_, now, first.before))
-                    details[now.key] = self._space.details.of(now).back_to(first.details)
+            if not cause or not changes:
+                continue
+            first, now = changes[0], changes[-1].after
+            if not cause.reach.includes(now.key[2], first.details.path):
+                continue
+            its = self._space.details.of(now)
+            if id_ in pinned:  # by another tab, so it is translated again when that lets go
+                details[now.key] = replace(its, lessons="undone")
+            else:
+                edits.append(replacing(id_, now, first.before))
+                details[now.key] = its.back_to(first.details)
         yield edits, details
         for edit in edits:
             while (kept := self._changes[edit.id]) and kept[-1].step >= step:
@@ -190,7 +197,7 @@ class Learner:
         return len(found)
 
     def _run(self) -> None:
-        with contextlib.suppress(OntotransError):  # the first round says what is wrong
+        with contextlib.suppress(Exception):  # the first round says what is wrong
             if self._space.has_run:
                 self._retranslator.prepare(self._space.options)
         while self._is_running:
@@ -199,6 +206,7 @@ class Learner:
             try:
                 while self.is_on and self.learn():
                     self.trouble = ""
+                self.trouble = ""
             except Exception as error:  # the reviewer must hear of it, and can go on deciding
                 self.trouble = f"Learning has stopped until the next decision: {error}"
             self._is_working = False

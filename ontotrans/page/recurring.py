@@ -16,7 +16,8 @@ from ontotrans.review.influence import MARKER
 _LONGEST_TERM = 7  # words
 _FEWEST_LABELS = 2
 _TERMS_SHOWN, _TRANSLATIONS_SHOWN, _EXAMPLES_SHOWN = 40, 4, 3
-# A term stands free in this share of its labels. "Other" and the "assets" of "fixed assets" do not.
+# In this share of its labels a term ends its phrase, unlike "other", and is not the end of a longer
+# phrase that recurs, as "assets" is of "fixed assets".
 _LEAST_FREE = 0.4
 # A phrase that nearly always stands inside one longer phrase is only a part of that term.
 _MOSTLY = 0.8
@@ -36,6 +37,7 @@ class RecurringTerm:
     source: str
     labels: int  # unreviewed ones
     translations: list[tuple[str, int]]  # each with its number of labels, approved ones included
+    suggestion: str  # the first of these that can be trusted, if any
     examples: list[tuple[str, str, bool]]  # source, translation, and whether it is approved
     weight: float
 
@@ -43,7 +45,8 @@ class RecurringTerm:
 @dataclass(frozen=True, slots=True)
 class _Phrase:
     text: str
-    is_free: bool  # with no content word on either side
+    is_last: bool  # with no content word after it
+    longer: _Stems  # with the content word before it; empty if there is none
 
 
 def recurring_terms(rows: Sequence[ReviewRow], terms: Terms) -> list[RecurringTerm]:
@@ -64,7 +67,8 @@ def recurring_terms(rows: Sequence[ReviewRow], terms: Terms) -> list[RecurringTe
         is_open = sum(not row.is_persons_work for row in its) >= _FEWEST_LABELS
         if not is_open or inside[stems] >= _MOSTLY * len(its):
             return False
-        free = sum(_phrases(row.key[2], source)[stems].is_free for row in its)
+        places = (_phrases(row.key[2], source)[stems] for row in its)
+        free = sum(x.is_last and len(having.get(x.longer, ())) < _FEWEST_LABELS for x in places)
         return free >= _LEAST_FREE * len(its)
 
     found = [stems for stems, its in having.items() if is_term(stems, its)]
@@ -116,7 +120,10 @@ def _described(
     disagreement = 1 - max((count for _, count in counts), default=0) / len(rows)
     labels = sum(not row.is_persons_work for row in rows)
     weight = _weight(stems, rows, disagreement)
-    return RecurringTerm(text, labels, counts, examples[:_EXAMPLES_SHOWN], weight)
+    trusted = (x for x, count in counts if x in known or count >= _MOSTLY * len(rows))
+    return RecurringTerm(
+        text, labels, counts, next(trusted, ""), examples[:_EXAMPLES_SHOWN], weight
+    )
 
 
 def _known_translations(term: str, rows: list[ReviewRow], terms: Terms) -> list[str]:
@@ -168,6 +175,7 @@ def _phrases(text: str, language: Language) -> dict[_Stems, _Phrase]:
         for start in range(len(words)):
             for end in range(start + 1, min(start + _LONGEST_TERM, len(words)) + 1):
                 if is_content[start] and is_content[end - 1]:
-                    is_free = not is_content[start - 1] and not is_content[end]
-                    found[tuple(stems[start:end])] = _Phrase(" ".join(words[start:end]), is_free)
+                    longer = tuple(stems[start - 1 : end]) if is_content[start - 1] else ()
+                    phrase = _Phrase(" ".join(words[start:end]), not is_content[end], longer)
+                    found[tuple(stems[start:end])] = phrase
     return found

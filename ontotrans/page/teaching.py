@@ -96,6 +96,7 @@ class Retranslator:
         self._language = language_for(pair.source)
         self._loaded: tuple[RunOptions, Pipeline] | None = None
         self._lock = threading.Lock()
+        self.notices: Sequence[str] = ()  # such as that a language model is asked no more
 
     @property
     def llm_usage(self) -> dict[str, object] | None:
@@ -124,6 +125,7 @@ class Retranslator:
             pipeline = pipeline.styled(whole_file, pairs, ())
             # No later run has these very approvals, so its choices are not worth saving.
             found = replace(pipeline, use_cache=False).translate(requests, pairs, settled)
+            self.notices = pipeline.notices
         lessons = Lessons(rows.values(), self._language)
         return {
             id_: Retranslation(

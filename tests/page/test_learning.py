@@ -123,6 +123,19 @@ def test_undo_takes_back_all_that_was_learned(translate, review, way):
     assert client.cards() == Reviewer(review).cards() == cards
 
 
+def test_undo_spares_another_tabs_row_until_that_tab_moves_on(translate, review):
+    translate()
+    client = Reviewer(review)
+    step = client("teach", rows={}, source="provisions", target=RIGHT)["step"]
+    client.learn()
+    client("state", tab="other", pinned=[client.cards()["Tax provisions"]["id"]])
+    client("undo", step=step)
+    assert corrected(review) == ["Tax provisions"]
+    client("state", tab="other")
+    client.learn()
+    assert corrected(review) == []
+
+
 def test_a_decision_does_not_wait_for_a_round_and_an_undo_voids_it(translate, review):
     began, may_end = threading.Event(), threading.Event()
 
@@ -212,6 +225,7 @@ def test_recurring_terms_come_with_their_translations_the_doubtful_ones_first(re
     }
     first, second = Client(make(review, labels))("terms")["terms"]
     assert (first["source"], first["labels"]) == ("provisions", 5)
+    assert (first["suggestion"], second["suggestion"]) == ("", "Anlagevermögen")
     assert first["translations"] == [(RIGHT, 3), ("Bestimmungen", 2)]
     assert ("Other provisions", "Sonstige Bestimmungen", False) in first["examples"]
     assert (second["source"], second["translations"]) == ("fixed assets", [("Anlagevermögen", 2)])

@@ -26,6 +26,7 @@ let state;
 let shownVersion; // of the rows on the screen
 let shownReadings;
 let shownReplacements = 0;
+let shownNotices = "";
 let corrected; // the row that was just corrected, though the cursor has moved on
 let anchor; // the row from which Shift+click selects
 let searchTimer;
@@ -84,9 +85,6 @@ export async function start(first) {
   listen(press);
   listenToSearch();
   listenToRows();
-  if (first.notices.length) {
-    banner("notices", first.notices.join("\n"), ["Dismiss", () => banner("notices")]);
-  }
   pollSoon();
 }
 
@@ -207,6 +205,10 @@ function take(next) {
     banner(name, news, ["Go to the label", () => goTo(id)], ["Dismiss", () => banner(name)]);
   }
   shownReplacements = state.replaced.length;
+  if (state.notices.join("\n") !== shownNotices) {
+    shownNotices = state.notices.join("\n");
+    banner("notices", shownNotices, ["Dismiss", () => banner("notices")]);
+  }
 }
 
 const here = () => ({ id: list.ids[list.cursor], cursor: list.cursor });

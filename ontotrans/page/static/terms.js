@@ -23,11 +23,12 @@ export async function showTerms(use, showLabels) {
   $("terms").replaceChildren(el("p.faint", advice), ...rows);
 }
 
-function row({ source, labels, translations, examples }, use, showLabels) {
-  const field = el("input", { value: translations[0]?.[0] ?? "", autocomplete: "off" });
+function row({ source, labels, translations, suggestion, examples }, use, showLabels) {
+  const field = el("input", { value: suggestion, autocomplete: "off" });
   field.ariaLabel = `Translation of ${source}`;
   const button = el("button.primary", "Use");
   button.onclick = async () => {
+    if (!field.value.trim()) return field.focus();
     element.classList.remove("settled");
     if (!(await use(source, field.value))) return;
     element.classList.add("settled");

@@ -1,0 +1,1 @@
+"""The work of reviewing a whole file on the page that learns."""
