@@ -52,7 +52,7 @@ class German(Language):
         down=r"s[iau]nk|senk|ring|rück|niedrig|abn[ai]|abge|minus|f[aä]ll|unten|weniger|runter",
     )
     ampersand = "und"
-    abbreviations = word_set("abs art bzw ca einschl gem ggf inkl nr sog usw vgl zzgl")
+    abbreviations = word_set("abs art bzw ca einschl gem ggf inkl mio mrd nr sog tsd usw vgl zzgl")
     numerals = Numerals(
         counted("zwei drei vier fünf sechs sieben acht neun zehn elf zwölf dreizehn", 2)
         | counted("vierzehn fünfzehn sechzehn siebzehn achtzehn neunzehn", 14)

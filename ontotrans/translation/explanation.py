@@ -7,7 +7,7 @@ from xml.sax.saxutils import escape, quoteattr
 from ontotrans.engines.engine import Engine, MarkedText
 from ontotrans.translation.sources.neural import first_input
 from ontotrans.translation.sources.parent import with_parent
-from ontotrans.translation.sources.phrase import with_constraints, with_news_only
+from ontotrans.translation.sources.phrase import with_constraints, without_hints_in_table
 from ontotrans.translation.types import Candidate, Features, NearMatch, Task
 
 
@@ -39,7 +39,7 @@ class ShownPhrase:
 
 
 def shown(task: Task, ranked: list[Candidate], engine: Engine) -> ShownPhrase:
-    [marked] = with_constraints(with_news_only(task), engine).inputs
+    [marked] = with_constraints(without_hints_in_table(task), engine).inputs
     return ShownPhrase(
         task.text,
         tuple(_terms(task)),

@@ -120,10 +120,10 @@ class Parts:
             elif not _has_words(task := self._task(piece.text, request)):
                 yield Proposal(self._localised(piece.text, piece.text), "copy")
             else:
-                yield _Phrase(piece.text, self._knowledge.placed(task, request))
+                yield _Phrase(piece.text, self._knowledge.with_context(task, request))
 
     def _items(self, words: str, request: Request) -> list[Segment]:
-        """The items of a list, of which a model may drop one. An approved list shows it the way."""
+        """Models drop items of a list, so it stays whole only if a similar one is approved."""
         knowledge = self._knowledge
         items = list_items(words, knowledge.source, knowledge.engine.usual_spelling)
         if len(items) > 1 and "nesting" in knowledge.uses:
@@ -136,7 +136,7 @@ class Parts:
         return [Segment(words, "words")]
 
     def _task(self, text: str, request: Request) -> Task:
-        """An engine gets "&amp;" as a word: hidden, it would not part its neighbours."""
+        """ "&amp;" becomes "and", because a mask would not separate the words around it."""
         source, target = self._knowledge.source, self._knowledge.target
         task = self._task_for(text, request.terms)
         is_in_term = any(_AMPERSAND in term.source for term in task.terms)

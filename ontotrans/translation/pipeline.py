@@ -130,7 +130,9 @@ class Pipeline:
             done += sum(len(tasks[index].text) for index in wave if index in found)
             waiting = sorted(set(wave) - found.keys(), key=lambda i: (len(tasks[i].text), i))
             chunks = [waiting[i : i + _CHUNK] for i in range(0, len(waiting), _CHUNK)]
-            informed = ([knowledge.informed(due[index]) for index in chunk] for chunk in chunks)
+            informed = (
+                [knowledge.with_evidence(due[index]) for index in chunk] for chunk in chunks
+            )
             for asked, chunk in zip(self._asked(informed, knowledge), chunks, strict=True):
                 self.progress("Translating", len(tasks) * done // total, len(tasks))
                 new = dict(zip(chunk, chooser.chosen(*asked), strict=True))
@@ -150,19 +152,19 @@ class Pipeline:
     ) -> Iterator[tuple[list[Task], list[list[Candidate]]]]:
         """Yields each chunk's tasks with the candidates of all sources.
 
-        The first source, which is the neural model if there is one, needs no Python. So it works
+        The first source, which is the neural model if there is one, releases the GIL. So it works
         on the next chunk while the others and the chooser work on this one.
         """
         first, *others = self.sources
         stop = threading.Event()
 
-        def go_on(step: str, done: int, total: int) -> None:
+        def raise_if_cancelled(step: str, done: int, total: int) -> None:
             if stop.is_set():
                 raise CancelledError
 
         def ask(name: str, tasks: list[Task], candidates: list[list[Candidate]]) -> None:
-            for index, found in enumerate(self.sources[name](tasks, knowledge, go_on)):
-                task = tasks[index]
+            answers = self.sources[name](tasks, knowledge, raise_if_cancelled)
+            for index, (task, found) in enumerate(list(zip(tasks, answers, strict=True))):
                 if usable := checked(task, name, found, knowledge):
                     candidates[index] += usable
                     tasks[index] = replace(task, drafts={**task.drafts, name: usable[0]})

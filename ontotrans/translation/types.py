@@ -55,7 +55,8 @@ class Task:
     mined: tuple[Match, ...] = ()  # the hints from the user's lexicon, which may be noisy
     forbidden: tuple[Match, ...] = ()  # from the glossary: their targets must not be used
 
-    # From the label's place. Labels that differ only in `context` share one task.
+    # From the label's place. Labels that differ only in `context` share one task, which has
+    # that of the first. What must differ between them belongs in the fields below it.
     context: Context = field(default_factory=Context, compare=False)
     senses: tuple[Match, ...] = ()  # chosen for its ambiguous words
     continues: str = ""  # the label on which an elliptical one leans
@@ -95,16 +96,21 @@ class Flag:
 
 @dataclass(slots=True)
 class Candidate:
-    """One translation of a task. A source need give no more than the text."""
+    """One translation of a task. A source need give no more than the text.
+
+    A fault is a broken rule. A doubt is shown to the reviewer, and breaks no rule. The defects are
+    the counts by which the chooser sorts first: faults, ignored wording, wrong endings.
+    """
 
     text: str
     score: float = 0.0  # on the source's own scale
     faults: tuple[Flag, ...] | None = None  # the rules that it breaks; None until it is checked
-    doubts: tuple[Flag, ...] = ()  # of the source's own, shown if the candidate wins
+    doubts: tuple[Flag, ...] = ()  # shown if the candidate wins
     retries: int = 0  # how many ways of asking failed before this one
     neural_score: float | None = None
 
-    # The chooser fills these in. Each source that gave the text has its score, less its best.
+    # The chooser fills these in. `sources` has, for each source that gave the text, its score
+    # minus that source's top score.
     sources: dict[str, float] = field(default_factory=dict)
     features: Features = field(default_factory=dict)
     defects: tuple[int, ...] = ()  # gravest first; `merit` decides only among equals

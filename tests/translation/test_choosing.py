@@ -160,3 +160,9 @@ def test_a_long_hint_that_the_draft_ignores_is_made_binding():
     model.answer = answer
     task, _ = choice(pipeline, "Purchase of own shares")
     assert task.drafts["bound"].text.endswith("eigene Anteile")
+
+
+def test_a_source_that_skips_a_task_cannot_shift_the_others():
+    pipeline = hybrid(sources={"short": lambda tasks, *_: [[Candidate("Schulden")]]})
+    with pytest.raises(ValueError, match="shorter"):
+        texts(pipeline, "Cash", "Debt")

@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ontotrans.engines.engine import UNKNOWN
+from ontotrans.translation.sources.tidying import tidy
 from tests.ontology.graphs import HEAD
-from tests.scripted import ScriptedEngine, scripted_translator
+from tests.scripted import GERMAN, ScriptedEngine, scripted_translator
 
 
 def translate(label, script=None, **options):
@@ -384,3 +385,17 @@ def test_the_items_of_a_list_are_translated_apart(label, items):
     engine = ScriptedEngine()
     translate(label, engine=engine)
     assert set(engine.asked) == items
+
+
+@pytest.mark.parametrize(
+    ("source", "output", "expected"),
+    [
+        ("‘Other’ assets", "‘Sonstige’ Werte", "‘Sonstige’ Werte"),
+        ("Minus five", "-5", "-5"),
+        ("Cash", "- Kasse", "Kasse"),
+        ("Amount in millions", "Betrag in Mio.", "Betrag in Mio."),
+        ("Taxes etc.:", "Steuern usw.", "Steuern usw.:"),
+    ],
+)
+def test_tidying_keeps_the_signs_that_mean_something(source, output, expected):
+    assert tidy(source, output, GERMAN) == expected

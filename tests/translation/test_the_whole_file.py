@@ -95,6 +95,7 @@ def test_siblings_stay_different_and_the_second_choice_is_doubted():
     requests = [Request(label, sibling_groups=("assets",)) for label in script]
     loans, advances = hybrid(script).translate(requests)
     assert (loans.text, advances.text) == ("Darlehen", "Vorschüsse")
+    assert advances.alternatives == ("Darlehen",)
     assert advances.confidence < loans.confidence
 
 

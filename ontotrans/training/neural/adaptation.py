@@ -132,7 +132,7 @@ def _examples(knowledge: Knowledge, pairs: list[tuple[str, str]]) -> list[Exampl
     annotator = Annotator(tasks.built_in or tasks.lexicon, tasks.target)
     examples = []
     for source, target in pairs:
-        task = knowledge.hinted(tasks.task(source), unseen=True)
+        task = knowledge.with_best_hints(tasks.task(source), unseen=True)
         plain = Example(task.text, capitalised(target))
         hints = tuple(Term(h.start, h.end, h.targets[0], is_hint=True) for h in task.hints)
         examples.append(Example(plain.source, plain.target, hints))

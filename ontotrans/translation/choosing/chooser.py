@@ -19,7 +19,7 @@ _FINALISTS = 2
 # Below this, one very unlikely token would outweigh everything else.
 _LOWEST_NEURAL_SCORE = -6.0
 _MOST_ALTERNATIVES, _MOST_REASONS = 6, 4
-# For what came of no choice. These are judgements, since the dev sets have too few such labels.
+# Fixed confidences for labels that were not ranked. They are judgements, and not fitted.
 _CONFIDENCE_OF_KIND = {
     "memory": (0.97, "an approved label has the same source"),
     "disputed memory": (0.8, "an approved label has the same source"),

@@ -52,11 +52,11 @@ def separate_siblings(
             # The confidence and its reasons were those of the first choice.
             for index in indices:
                 new = replace(proposals[index], flags=(*proposals[index].flags, flag))
-                result[index] = (
-                    replace(new, text=text, confidence=None, reasons=(), translator="")
-                    if text
-                    else new
-                )
+                if text:
+                    others = (new.text, *(its for its in new.alternatives if its != text))
+                    new = replace(new, text=text, alternatives=others, translator="")
+                    new = replace(new, confidence=None, reasons=())
+                result[index] = new
         for index in indices:
             for group in requests[index].sibling_groups:
                 owners[group].setdefault(text_key(result[index].text), requests[index].text)

@@ -98,7 +98,7 @@ class Knowledge:
         marked = (target for markup in task.markup for target in markup.translations)
         return self.style.restyled(text, kept=" ".join([task.text, *own, *marked]))
 
-    def placed(self, task: Task, request: Request) -> Task:
+    def with_context(self, task: Task, request: Request) -> Task:
         """The task with what its label's place in the ontology means for it."""
         context, uses = request.context, self.uses
         roles = {wording(role, self.source) for role in request.roles if "nesting" in uses}
@@ -110,10 +110,10 @@ class Knowledge:
             roles=tuple(sorted(role for role in roles if _is_inside(role, task.text))),
         )
 
-    def informed(self, task: Task) -> Task:
+    def with_evidence(self, task: Task) -> Task:
         """The task with what the approved labels and the built-in ones say about it."""
         if "usage" not in self.uses:
-            return self.hinted(task)
+            return self.with_best_hints(task)
         if self.consultant:
             recased = self.consultant.inside_a_text
             nested = tuple(replace(m, targets=(recased(m.targets[0]),)) for m in task.nested)
@@ -122,9 +122,11 @@ class Knowledge:
         near = near or self._built_in_labels.find(task.text)
         near = [match for match in near if not _breaks_glossary(match, task)]
         familiarity = self.usage.familiarity(task.text)
-        return replace(self.hinted(task), near=tuple(near[:_NEAR_MATCHES]), familiarity=familiarity)
+        return replace(
+            self.with_best_hints(task), near=tuple(near[:_NEAR_MATCHES]), familiarity=familiarity
+        )
 
-    def hinted(self, task: Task, unseen: bool = False) -> Task:
+    def with_best_hints(self, task: Task, unseen: bool = False) -> Task:
         """The task with the best hint for each part. `unseen` ignores its own approved pair."""
         nested, chosen = (without_forbidden(task, its) for its in (task.nested, task.senses))
         task = replace(task, nested=nested, senses=chosen)

@@ -124,7 +124,7 @@ class Questioner:
                 markers.append(Protected(len(words), len(words) + len(segment.text), "literal"))
             words += segment.text
         task = knowledge.tasks.as_written(words, request.terms)
-        task = knowledge.hinted(knowledge.placed(task, request))
+        task = knowledge.with_best_hints(knowledge.with_context(task, request))
         whole = {(marker.start + 1, marker.end - 1) for marker in markers}
         return replace(
             task,

@@ -23,7 +23,9 @@ def propose(
     found: list[list[Candidate]] = [[] for _ in tasks]
     leaning = [i for i, task in enumerate(tasks) if task.continues and "neural" in task.drafts]
     if leaning and (model := knowledge.model):
-        wholes = [knowledge.hinted(knowledge.tasks.task(with_parent(tasks[i]))) for i in leaning]
+        wholes = [
+            knowledge.with_best_hints(knowledge.tasks.task(with_parent(tasks[i]))) for i in leaning
+        ]
         outputs = attempted(wholes, model.narrowed(_BEAM_SIZE), ways_for(model)[:1], progress)
         for index, candidates in zip(leaning, outputs, strict=True):
             task = tasks[index]

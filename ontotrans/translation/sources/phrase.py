@@ -35,7 +35,7 @@ def propose(
         return [[] for _ in tasks]
     ways = with_constraints, with_fixed_parts, in_unmarked_pieces
     is_asked = [bool(knowledge.own_phrase_model) or _may_win(task) for task in tasks]
-    asked = [with_news_only(task) for task in compress(tasks, is_asked)]
+    asked = [without_hints_in_table(task) for task in compress(tasks, is_asked)]
     found = iter(attempted(asked, engine, ways, progress))
     return [sorted(next(found), key=fewest_faults) if wanted else [] for wanted in is_asked]
 
@@ -47,7 +47,7 @@ def _may_win(task: Task) -> bool:
     return task.familiarity >= _LEAST_FAMILIARITY and len(task.text.split()) <= _MOST_WORDS
 
 
-def with_news_only(task: Task) -> Task:
+def without_hints_in_table(task: Task) -> Task:
     """Without the built-in and the learned terms, which the phrase table has already."""
     news = {*task.mined, *task.senses, *task.nested}
     return replace(task, hints=tuple(hint for hint in task.hints if hint in news))

@@ -12,19 +12,20 @@ _CLOSING = ".:;,!?"
 
 def tidy(source: str, translation: str, target: Language) -> str:
     text = _restore_letters(translation, target)
-    if not any(quote in source for quote in _QUOTES + "'"):
+    if not any(quote in source for quote in _QUOTES + "'‘’"):
         text = text.translate(dict.fromkeys(map(ord, _QUOTES))).strip("'‘’‚ ")
     if source[:1].isalnum():
-        text = text.lstrip("-–—•*.,:; ")
+        text = re.sub(r"^(?:[–—•*.,:; ]|-(?!\d))+", "", text)
     # A term that follows one of these starts a word, so a model writes a space before it.
     for sign in "([/":
         if f"{sign} " not in source:
             text = re.sub(r"(?<! )/ " if sign == "/" else re.escape(f"{sign} "), sign, text)
     last_word = re.split(r"[\s(]", text)[-1].replace(".", "").lower()
-    if not (text.endswith(".") and last_word in target.abbreviations):
-        closing = source[len(source.rstrip(_CLOSING)) :]
-        text = text.rstrip(_CLOSING + " ")
-        text += closing if text else ""
+    closing = source[len(source.rstrip(_CLOSING)) :]
+    if text.endswith(".") and last_word in target.abbreviations:
+        text += closing.lstrip(".")
+    elif text := text.rstrip(_CLOSING + " "):
+        text += closing
     return " ".join(text.split())
 
 
