@@ -291,7 +291,11 @@ def _repeats(task: Task, translation: str) -> bool:
 def copied_share(task: Task, translation: str) -> float:
     """How much of the source stands in the translation as it was, acronyms aside."""
     words = {word.casefold() for word in _ordinary_words(task.text)}
-    return len(words & set(re.findall(r"\w+", translation.casefold()))) / (len(words) or 1)
+    copied = words & set(re.findall(r"\w+", translation.casefold()))
+    if copied:  # a term may keep a word, as it does a name
+        known = " ".join(text for match in task.terms + task.hints for text in match.targets)
+        copied -= set(re.findall(r"\w+", known.casefold()))
+    return len(copied) / (len(words) or 1)
 
 
 def copied_function_words(task: Task, translation: str) -> int:

@@ -166,3 +166,9 @@ def test_a_source_that_skips_a_task_cannot_shift_the_others():
     pipeline = hybrid(sources={"short": lambda tasks, *_: [[Candidate("Schulden")]]})
     with pytest.raises(ValueError, match="shorter"):
         texts(pipeline, "Cash", "Debt")
+
+
+def test_the_names_in_a_term_are_not_left_untranslated():
+    term = ("Trinidad and Tobago dollar", "Trinidad-und-Tobago-Dollar")
+    [found] = hybrid(lexicon=[term]).translate([Request(term[0])])
+    assert (found.text, found.flags) == (term[1], ())
