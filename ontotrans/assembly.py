@@ -33,6 +33,10 @@ from ontotrans.translation.sources import SOURCES, Source
 # other sources fewer do, and each costs time to judge.
 _PHRASE_CANDIDATES = {"phrase": 10, "hybrid": 5, "neural": 0}
 _BEAM_OF_THE_LARGE_MODEL = 3
+_NO_TERMS = (
+    "there are no finance terms for {} to {}, so a general model may take terms literally; give "
+    "--glossary, --llm, or --engine phrase with --memory (--no-finance silences this)"
+)
 
 
 def assemble(
@@ -61,6 +65,9 @@ def assemble(
     )
     pack, engine = pack_for(source, target, options.finance), options.engine
     is_hybrid = engine == "hybrid"
+    is_own = model or options.model or llm or engine == "phrase"
+    if options.finance and not (pack.terms or pack.pairs or is_own):
+        notices += (_NO_TERMS.format(source, target),)
 
     def neural(name: str | None) -> NeuralEngine:
         return NeuralEngine(

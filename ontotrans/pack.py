@@ -13,6 +13,8 @@ from ontotrans.errors import InputError
 from ontotrans.languages.tags import primary_subtag
 
 PACKS = Path(__file__).with_name("packs")
+# The pairs whose model does not have the usual name, or serves a group of languages.
+_PUBLISHED_MODELS = PACKS / "any/models.json"
 _MANIFEST = "pack.json"
 _ADAPTER = "adapter.safetensors"
 
@@ -43,7 +45,10 @@ class Pack:
 def pack_for(source: str, target: str, with_domain: bool = True) -> Pack:
     """Without its domain, a pack has only its general model and its weights."""
     source, target = primary_subtag(source), primary_subtag(target)
-    settings = _manifest(PACKS / "any") | _manifest(PACKS / f"{source}-{target}")
+    settings = _manifest(PACKS / "any")
+    if published := json.loads(_PUBLISHED_MODELS.read_bytes()).get(f"{source}-{target}"):
+        settings["general_model"] = published
+    settings |= _manifest(PACKS / f"{source}-{target}")
     if not with_domain:
         settings = {key: settings[key] for key in ("general_model", "weights")}
     settings["general_model"] = settings["general_model"].format(source=source, target=target)

@@ -7,10 +7,10 @@ from ontotrans.assembly import assemble
 from ontotrans.engines.engine import UNKNOWN, MarkedText
 from ontotrans.engines.neural import original, subwords
 from ontotrans.engines.neural.converted import converted_model
-from ontotrans.engines.neural.description import t5_prompt
 from ontotrans.engines.neural.device import usable_cores
 from ontotrans.engines.neural.engine import BEAM_SIZE, NeuralEngine
 from ontotrans.engines.neural.fetching import fetched
+from ontotrans.engines.neural.pairs import t5_prompt
 from ontotrans.options import RunOptions
 from ontotrans.pack import pack_for
 from ontotrans.progress import ignore_progress

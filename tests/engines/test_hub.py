@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import pytest
@@ -34,8 +35,16 @@ class Hub(BaseHTTPRequestHandler):
         files = self.server.revisions.get(revision, {}) if NAME in path else {}
         commit = hashlib.sha1(revision.encode()).hexdigest()
         if path.endswith("/discussions"):
-            offers = [OFFER] if "refs/pr/7" in self.server.revisions else []
+            offers = (
+                [OFFER | {"status": self.server.status}]
+                if "refs/pr/7" in self.server.revisions
+                else []
+            )
             body = json.dumps({"count": len(offers), "start": 0, "discussions": offers}).encode()
+        elif "/commits/" in path:
+            parent = hashlib.sha1(self.server.parent).hexdigest()
+            about = {"authors": [], "date": OFFER["createdAt"], "title": "", "message": ""}
+            body = json.dumps([{"id": its, **about} for its in (commit, parent)]).encode()
         elif path.startswith("/api/"):
             siblings = [{"rfilename": name} for name in files]
             body = json.dumps({"id": NAME, "sha": commit, "siblings": siblings}).encode()
@@ -57,7 +66,7 @@ class Hub(BaseHTTPRequestHandler):
 def hub(tiny_marian):
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
         server.revisions = {"main": {f.name: f.read_bytes() for f in tiny_marian.iterdir()}}
-        server.downloads = []
+        server.downloads, server.status, server.parent = [], "open", b"main"
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server
         server.shutdown()
@@ -103,13 +112,23 @@ def test_a_model_downloads_with_progress_on_first_use_and_then_works_offline(hub
     assert run("--model", NAME).stdout == "Kasse\n"
 
 
-def test_pickled_weights_are_never_fetched(hub, run):
+def test_safetensors_come_only_from_an_open_request_on_the_head_and_are_found_offline(hub, run):
     whole = hub.revisions["main"]
-    hub.revisions["main"] = {"config.json": whole["config.json"], "pytorch_model.bin": b"pickle"}
-    assert "pickled ones are never loaded" in run("--model", NAME).stderr
+    stray = {"pytorch_model.bin": b"pickle", "other.safetensors": b""}
+    hub.revisions = {"main": {"config.json": whole["config.json"], **stray}}
     hub.revisions["refs/pr/7"] = whole | hub.revisions["main"]
-    assert run("--model", NAME).stdout == "Kasse\n"
+    fetch = (
+        "from ontotrans.engines.neural.hub import original_folder;"
+        f"print(original_folder({NAME!r}, lambda *_: None) / 'model.safetensors', end='')"
+    )
+    for hub.status, hub.parent in (("closed", b"main"), ("open", b"older")):
+        assert "pickled ones are never loaded; if you trust" in run(program=("-c", fetch)).stderr
+    hub.parent = b"main"
+    weights = run(program=("-c", fetch)).stdout
+    assert Path(weights).read_bytes() == whole["model.safetensors"]
     assert not any(path.endswith(".bin") for path in hub.downloads)
+    close(hub)
+    assert run(program=("-c", fetch)).stdout == weights
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,8 @@ import pytest
 
 from ontotrans import ModelError, Translator
 from ontotrans.engines.neural.converted import converted_model
-from ontotrans.engines.neural.description import marian_language_token
 from ontotrans.engines.neural.engine import NeuralEngine
+from ontotrans.engines.neural.pairs import marian_language_token
 from ontotrans.progress import ignore_progress
 from tests.tiny_models import PAIRS
 

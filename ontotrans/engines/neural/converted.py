@@ -88,7 +88,7 @@ def convert(name: str, original: Path, output: Path) -> ModelInfo:
 
         class Converter(TransformersConverter):  # type: ignore[misc]
             def load_model(self, *arguments: Any, **settings: Any) -> Any:
-                model = super().load_model(*arguments, **settings)
+                model = super().load_model(*arguments, **settings, use_safetensors=True)
                 if info.family == "t5":
                     balance_output_layer(model)
                 return model

@@ -19,8 +19,9 @@ from ontotrans.engines.neural.annotation import (
     with_example,
 )
 from ontotrans.engines.neural.converted import ConvertedModel, converted_model
-from ontotrans.engines.neural.description import check_pair, short_name
+from ontotrans.engines.neural.description import short_name
 from ontotrans.engines.neural.device import choose_device
+from ontotrans.engines.neural.pairs import check_pair
 from ontotrans.engines.neural.runtime import Runtime
 from ontotrans.errors import ModelError, ModelNotFoundError
 from ontotrans.files.cache import ResultCache, digest
@@ -157,7 +158,8 @@ class NeuralEngine(Engine):
                 raise
             raise ModelError(
                 f"no model for {self._source} to {self._target}: the hub does not offer "
-                f"{self._model_name}; name a T5 or Marian model with --model"
+                f"{self._model_name}; name a T5 or Marian model with --model, or use --llm, or "
+                "--engine phrase with --memory or --lexicon"
             ) from error
         check_pair(model.info, self._source, self._target)
         return model

@@ -2,13 +2,16 @@
 
 import io
 import re
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 import huggingface_hub as hub
+from huggingface_hub.constants import HF_HUB_CACHE
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError
 from tqdm import tqdm
 
+from ontotrans.engines.neural.original import WEIGHTS, lacks_safetensors
 from ontotrans.errors import ModelError, ModelNotFoundError
 from ontotrans.progress import Progress
 
@@ -36,34 +39,46 @@ def original_folder(name: str, progress: Progress) -> Path:
 def _download(name: str, progress: Progress) -> Path:
     api = hub.HfApi()
     revision = None
-    files = _listing(api, name, revision)
-    if not _has_weights(files):
-        offers = api.get_repo_discussions(name, author=_CONVERSION_BOT)
-        if revision := next((o.git_reference for o in offers if o.git_reference), None):
-            files = _listing(api, name, revision)
-    if not _has_weights(files):
-        raise ModelError(f"{name} has no safetensors weights, and pickled ones are never loaded")
+    head, files = _listing(api, name, revision)
+    if set(files).isdisjoint(WEIGHTS) and (revision := _conversion_of(api, name, head)):
+        _, files = _listing(api, name, revision)
+    if set(files).isdisjoint(WEIGHTS):
+        raise lacks_safetensors(name)
     for file in files:
         bar = _bar_that_reports(progress if file.endswith(".safetensors") else None, name)
         path = hub.hf_hub_download(name, file, revision=revision, tqdm_class=bar)
     return Path(path).parent
 
 
-def _listing(api: hub.HfApi, name: str, revision: str | None) -> list[str]:
+def _listing(api: hub.HfApi, name: str, revision: str | None) -> tuple[str | None, list[str]]:
+    """The revision's commit, and those of its files that we need."""
     info = api.model_info(name, revision=revision, timeout=_SECONDS_TO_WAIT)
-    return [file.rfilename for file in info.siblings or () if _WANTED.fullmatch(file.rfilename)]
+    files = (file.rfilename for file in info.siblings or ())
+    return info.sha, list(filter(_WANTED.fullmatch, files))
 
 
-def _has_weights(files: list[str]) -> bool:
-    return any(file.endswith(".safetensors") for file in files)
+def _conversion_of(api: hub.HfApi, name: str, head: str | None) -> str | None:
+    """The bot's open pull request on this commit. Any other is refused, or of older weights."""
+    for offer in api.get_repo_discussions(name, author=_CONVERSION_BOT):
+        if offer.git_reference and (offer.author, offer.status) == (_CONVERSION_BOT, "open"):
+            commits = api.list_repo_commits(name, revision=offer.git_reference)
+            if [commit.commit_id for commit in commits[1:2]] == [head]:
+                return offer.git_reference
+    return None
 
 
 def _downloaded_earlier(name: str) -> Path | None:
-    try:
-        weights = hub.try_to_load_from_cache(name, "model.safetensors")
-    except HFValidationError:
-        return None
-    return Path(weights).parent if isinstance(weights, str) else None
+    """From the main branch, or from the latest pull request."""
+    requests = Path(HF_HUB_CACHE, f"models--{name.replace('/', '--')}", "refs/refs/pr").glob("*")
+    numbers = sorted((int(its.name) for its in requests if its.name.isdecimal()), reverse=True)
+    for revision, file in product(["main", *(f"refs/pr/{n}" for n in numbers)], WEIGHTS):
+        try:
+            weights = hub.try_to_load_from_cache(name, file, revision=revision)
+        except HFValidationError:
+            return None
+        if isinstance(weights, str):
+            return Path(weights).parent
+    return None
 
 
 def _explained(name: str, error: Exception) -> ModelError:

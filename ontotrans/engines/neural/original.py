@@ -15,6 +15,7 @@ from ontotrans.errors import ModelError
 # Of what `train neural` records under this key of config.json.
 FORMAT_VERSION = 1
 CONFIG_KEY = "ontotrans"
+WEIGHTS = ("model.safetensors", "model.safetensors.index.json")  # whole, or in shards
 _FAMILIES = {"t5": "t5", "mt5": "t5", "marian": "marian"}
 _DEFAULT_WINDOW = 512
 
@@ -24,8 +25,7 @@ def describe(name: str, folder: Path) -> ModelInfo:
     family = _FAMILIES.get(config.get("model_type", ""))
     if family is None:
         raise ModelError(f"{name} is a {config.get('model_type')} model, and not T5 or Marian")
-    if not any(folder.glob("*.safetensors")):
-        raise ModelError(f"{name} has no safetensors weights, and pickled ones are never loaded")
+    _check_weights(name, folder, config)
     window = config.get("max_position_embeddings") or config.get("n_positions") or _DEFAULT_WINDOW
     if (ours := config.get(CONFIG_KEY)) is not None:
         match ours:
@@ -42,9 +42,33 @@ def describe(name: str, folder: Path) -> ModelInfo:
     pairs = [list(match.groups()) for match in matches if match]
     if family == "marian" and (folder / "tokenizer_config.json").exists():
         settings = read_json(name, folder / "tokenizer_config.json")
+        if settings.get("separate_vocabs"):
+            raise ModelError(
+                f"{name} has separate vocabularies for its two languages, which ontotrans cannot "
+                "convert; name another model with --model"
+            )
         pair = [settings.get("source_lang", ""), settings.get("target_lang", "")]
         pairs = [pair] if all(pair) else []
     return ModelInfo(name, family, int(window), pairs)
+
+
+def lacks_safetensors(name: str) -> ModelError:
+    return ModelError(
+        f"{name} has no safetensors weights, and pickled ones are never loaded; if you trust it, "
+        "load it with transformers, write it to a folder with save_pretrained, its tokenizer too, "
+        "and name that folder with --model"
+    )
+
+
+def _check_weights(name: str, folder: Path, config: dict[str, Any]) -> None:
+    """transformers unpickles any other file that the config or the index of shards names."""
+    whole, index = (folder / file for file in WEIGHTS)
+    named = [config.get("transformers_weights") or whole.name]
+    if not whole.is_file():
+        shards = read_json(name, index).get("weight_map") if index.is_file() else None
+        named += shards.values() if isinstance(shards, dict) and shards else [""]
+    if not all(str(file).endswith(".safetensors") for file in named):
+        raise lacks_safetensors(name)
 
 
 def load(name: str, folder: Path, **settings: Any) -> tuple[Any, Any]:
@@ -52,6 +76,7 @@ def load(name: str, folder: Path, **settings: Any) -> tuple[Any, Any]:
     import torch
     from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
+    _check_weights(name, folder, read_json(name, folder / "config.json"))
     with explained(f"{name} cannot be loaded"):
         model = AutoModelForSeq2SeqLM.from_pretrained(
             folder, dtype=torch.float32, use_safetensors=True, **settings

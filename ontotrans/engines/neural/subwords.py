@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Protocol
 
 from ontotrans.engines.engine import UNKNOWN
-from ontotrans.engines.neural.description import ModelInfo, marian_language_token, t5_prompt
+from ontotrans.engines.neural.description import ModelInfo
+from ontotrans.engines.neural.pairs import marian_language_token, t5_prompt
 
 END = "</s>"
 WORD_START = "▁"

@@ -29,7 +29,8 @@ class Meteor:
             self._stages.append(snowballstemmer.stemmer(language).stemWord)
             stages += f"+stem({language})"
         references = corpus.signature.partition("|")[0]
-        self.signature = f"{references}|case:lc|tok:13a|match:{stages}|mean:segments"
+        tokens = f"case:lc|tok:{corpus.tokenizer}"
+        self.signature = f"{references}|{tokens}|match:{stages}|mean:segments"
 
     def statistics(self, hypotheses: Sequence[str]) -> Numbers:
         pairs = zip(hypotheses, self._corpus.references, strict=True)

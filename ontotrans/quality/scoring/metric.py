@@ -2,15 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from functools import cache
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
-from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
+from sacrebleu.metrics import BLEU
+
+from ontotrans.languages.tags import primary_subtag
 
 Numbers = NDArray[np.float64]
 
-_TOKENIZER = Tokenizer13a()
+# sacreBLEU's names, for the languages that put no spaces between words. Its own choice for
+# Japanese needs MeCab.
+_TOKENIZERS = {"zh": "zh", "yue": "zh"} | dict.fromkeys(("ja", "km", "lo", "my", "th"), "char")
 
 
 @dataclass(frozen=True)
@@ -19,20 +24,29 @@ class Corpus:
 
     references: Sequence[Sequence[str]]  # for each segment, one or more
     sources: Sequence[str] | None = None
-    language: str = ""  # of the references; METEOR and term use have rules for some
+    language: str = ""  # of the references; it sets the tokenizer, and the forms of words
     lowercase: bool = False
 
     def cased(self, text: str) -> str:
         return text.lower() if self.lowercase else text
 
+    @property
+    def tokenizer(self) -> str:
+        return _TOKENIZERS.get(primary_subtag(self.language), "13a")
+
     def tokens(self, text: str) -> list[str]:
-        return str(_TOKENIZER(self.cased(text))).split()
+        return str(_tokenizer(self.tokenizer)(self.cased(text))).split()
 
     @property
     def signature(self) -> str:
         counts = {len(references) for references in self.references}
         count = counts.pop() if len(counts) == 1 else "var"
         return f"nrefs:{count}|case:{'lc' if self.lowercase else 'mixed'}"
+
+
+@cache
+def _tokenizer(name: str) -> Any:
+    return BLEU(tokenize=name).tokenizer
 
 
 class Metric(Protocol):

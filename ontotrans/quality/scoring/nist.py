@@ -20,7 +20,7 @@ class Nist:
 
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
-        self.signature = f"{corpus.signature}|tok:13a|n:{_ORDER}"
+        self.signature = f"{corpus.signature}|tok:{corpus.tokenizer}|n:{_ORDER}"
         self._references = [[corpus.tokens(text) for text in its] for its in corpus.references]
         self._counts: _Ngrams = Counter()
         for tokens in (tokens for its in self._references for tokens in its):

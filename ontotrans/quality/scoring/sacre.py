@@ -30,11 +30,15 @@ class SacreMetric:
 
 
 def sacre_metrics(corpus: Corpus) -> list[SacreMetric]:
-    lowercase = corpus.lowercase
+    lowercase, tokenizer = corpus.lowercase, corpus.tokenizer
+    has_no_spaces = tokenizer != "13a"
+    ter = TER(normalized=has_no_spaces, asian_support=has_no_spaces, case_sensitive=not lowercase)
     return [
         # `force` only silences a warning about lines that end in " .".
-        SacreMetric("BLEU-2", BLEU(lowercase, force=True, max_ngram_order=2), corpus),
-        SacreMetric("BLEU-4", BLEU(lowercase, force=True), corpus),
+        SacreMetric(
+            "BLEU-2", BLEU(lowercase, force=True, tokenize=tokenizer, max_ngram_order=2), corpus
+        ),
+        SacreMetric("BLEU-4", BLEU(lowercase, force=True, tokenize=tokenizer), corpus),
         SacreMetric("chrF", CHRF(lowercase=lowercase), corpus),
-        SacreMetric("TER", TER(case_sensitive=not lowercase), corpus),
+        SacreMetric("TER", ter, corpus),
     ]

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from ontotrans.engines.neural import original
 from ontotrans.engines.neural.annotation import METHODS, Method
-from ontotrans.engines.neural.description import ModelInfo, check_pair, short_name
+from ontotrans.engines.neural.description import ModelInfo, short_name
 from ontotrans.engines.neural.fetching import fetched
+from ontotrans.engines.neural.pairs import check_pair
 from ontotrans.errors import OutputError
 from ontotrans.files.folders import staged_folder
 from ontotrans.files.locking import locked
