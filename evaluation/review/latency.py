@@ -3,18 +3,22 @@
 import random
 import tempfile
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from statistics import median
 
 from evaluation.review.reviewer import Reviewer
 from evaluation.running import print_table
 from evaluation.sets import DEV, case
-from ontotrans import Translator
+from ontotrans.files.writing import write_files
 from ontotrans.languages import language_for
+from ontotrans.options import RunOptions
+from ontotrans.review.babelon import ReviewFile, ReviewRow
+from ontotrans.review.decisions import proposed
+from ontotrans.review.details import Details, RowDetails, details_path
 from ontotrans.review.influence import Lessons, Reach
 
-_LABELS, _SIGNED_BEFORE, _NEXT_ROWS, _DECISIONS = 6000, 300, 20, 12
+_LABELS, _SIGNED_BEFORE, _NEXT_ROWS, _DECISIONS = 6000, 300, 20, 10
 _SECONDS_BETWEEN_POLLS = 0.25  # as on the page
 _ENGLISH = language_for("en")
 
@@ -26,12 +30,7 @@ def report() -> None:
         for label, text in case(name).references.items()
     }
     with tempfile.TemporaryDirectory() as folder:
-        labels, review = Path(folder, "labels.tsv"), Path(folder, "review.tsv")
-        lines = ["en", *[source for source in references if '"' not in source][:_LABELS]]
-        labels.write_text("\n".join(lines), encoding="utf-8")
-        # The first candidates take no part in what is timed, so the quickest engine makes them.
-        Translator(engine="phrase").translate_file(labels, review=review)
-        reviewer = Reviewer(review)
+        reviewer = Reviewer(_review_file(Path(folder), list(references)[:_LABELS]))
         rows = {id_: entry.row for id_, entry in reviewer.space.entries.items()}
         known = [(id_, text) for id_, row in rows.items() if (text := references[row.key[2]])]
         random.Random(1).shuffle(known)
@@ -47,6 +46,19 @@ def report() -> None:
     }
     table = ([name, f"{median(its):.2f}", f"{max(its):.2f}"] for name, its in figures.items())
     print_table([f"seconds, with {len(rows):,} labels"], ["median", "slowest"], table)
+
+
+def _review_file(folder: Path, sources: Sequence[str]) -> Path:
+    """The first candidates take no part in what is timed, so they are copies of the sources."""
+    cells = {"predicate_id": "rdfs:label", "source_language": "en", "translation_language": "de"}
+    rows = [
+        proposed(ReviewRow({**cells, "subject_id": f"ex:{n}", "source_value": x}), x, "copy", ())
+        for n, x in enumerate(sources)
+    ]
+    its = {row.key: RowDetails(proposed=(row.translation,)) for row in rows}
+    path, details = folder / "review.tsv", Details(its, {"de": RunOptions().stored(folder)})
+    write_files({path: ReviewFile().with_rows(rows).render(), details_path(path): details.render()})
+    return path
 
 
 def _signing(reviewer: Reviewer, id_: str, text: str) -> float:
