@@ -44,6 +44,8 @@ class Inputs:
         self._one_file = destination.path if self._is_separate else None
         if self._one_file and separate.names_rdf_file(self._one_file):
             own_files = [*own_files, self._one_file]
+            # A second run on `*.ttl` names the output of the first.
+            paths = [path for path in paths if not same_file(path, self._one_file)] or paths
             destination = Destination(separate=True)
         else:
             self._one_file = None

@@ -183,8 +183,8 @@ def _check_is_folder(output: Path | None) -> None:
 
 
 def _beside_taxonomy(path: Path) -> list[str]:
-    found = _walk(path, ()) if path.is_dir() else ()
-    others = [file for file in found if _suffix(file) in ONTOLOGY_SUFFIXES]
+    found = path.rglob("[!.]*") if path.is_dir() else ()
+    others = sorted(file for file in found if _suffix(file) in ONTOLOGY_SUFFIXES)
     return _about(others, "are not translated with an XBRL taxonomy; name them in another run")
 
 

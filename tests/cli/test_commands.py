@@ -93,7 +93,7 @@ def test_translate_gives_one_line_for_each_line(run, write):
         ("translate-ontology in.ttl --memory terms.txt -o terms.txt", "one of the term files"),
         ("translate-ontology in.ttl -o x.rdf", "keeps the input's format"),
         ("translate-ontology in.ttl --review r.xlsx", "a review file is TSV"),
-        ("translate-ontology .", "holds no XBRL files"),
+        ("translate-ontology .", "broken.ttl:1:9: Turtle syntax error"),
         ("translate in.ttl -o in.ttl", "this is an input"),
         ("score in.ttl broken.ttl", "in.ttl: has 9 segments, and broken.ttl has 1"),
         ("score in.ttl in.ttl --glossary terms.tsv", "--sources"),

@@ -189,3 +189,9 @@ def test_a_lexicon_takes_the_labels_of_all_inputs():
     paths = [project(), module("more.ttl", '<http://other.org/a> rdfs:label "Loan" .')]
     assert source_labels(paths, Reading()) == ["Cash", "Debt", "Loan", "Tax"]
     assert source_labels(paths, Reading(namespaces=("http://other.org/",))) == ["Loan"]
+
+
+def test_a_folder_with_nothing_to_translate_is_an_error(write):
+    write("notes/README.md", "Read me.")
+    with pytest.raises(InputError, match="no XBRL files, no ontology and no list"):
+        translate("notes")

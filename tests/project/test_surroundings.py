@@ -154,6 +154,8 @@ def test_a_folder_gives_a_folder_of_separate_files_or_one_that_it_imports():
     translate("onto", "onto/german.ttl", separate=True, review=REVIEW, only_approved=True)
     assert german("onto/german.ttl") == ["Abgabe"]
     assert len(rows(REVIEW)) == 3
+    translate(sorted(Path("onto").glob("*.ttl")), "onto/german.ttl", separate=True)
+    assert german("onto/german.ttl") == ["Kasse", "Schuld"]
 
 
 def test_a_label_that_no_other_file_can_name_is_reported():
