@@ -19,6 +19,7 @@ _MOST_RELATED = 200_000
 _MOST_SENSES_KEPT = 3
 # What speaks for a sense counts double if it stands in a label with the term.
 _NEAR, _FAR, _AGREEMENT = 2, 1, 2
+_AGREED = "another source"
 _SHORTEST_COMPOUND_PART = 4
 _CUES_SHOWN = 4
 # A dictionary knows no domain, so its scores stay below most that Wikipedia's categories give.
@@ -160,6 +161,8 @@ class _Judge:
         """The best sense and those that come near it. Without cues, the dictionary's order."""
         weighed = [(its, self._cues(key, its)) for its in self._terms[key].values()]
         weighed = [(its, cues) for its, cues in weighed if cues or not its.needs_cue]
+        if len(key) == 1 and self._is_guesswork(key, weighed):
+            return
         weighed.sort(key=lambda pair: -sum(pair[1].values()))
         weights = [1 + sum(cues.values()) for _, cues in weighed]
         for (translation, cues), weight in zip(weighed[:_MOST_SENSES_KEPT], weights, strict=False):
@@ -167,6 +170,17 @@ class _Judge:
                 score = round(_LOWEST_SCORE + _SCORE_RANGE * weight / sum(weights), 3)
                 sense, evidence = translation.sense, _evidence(translation, cues, len(weighed))
                 yield Entry(sense.source, sense.target, score, "", (), "dictionary", evidence)
+
+    def _is_guesswork(self, key: _Key, weighed: list[tuple[_Translation, dict[str, int]]]) -> bool:
+        """For a single word, whose wrong sense does more harm than no entry: "conductor"."""
+        if any(its.descriptions or cues.keys() - {_AGREED} for its, cues in weighed):
+            return False
+        # Its longer terms all have another word for it, or it is a plural with a sense of its own.
+        if any(longer in self._ontology.labels_with for longer in self._longer[key[0]]):
+            return True
+        if any((base,) in self._terms for base in self._ontology.wording.base_forms(key[0])):
+            return True
+        return len(weighed) > 1 and not any(cues for _, cues in weighed)
 
     def _cues(self, key: _Key, translation: _Translation) -> dict[str, int]:
         ontology, target = self._ontology, translation.sense.target.casefold()
@@ -185,7 +199,7 @@ class _Judge:
                     weight = _NEAR if longer in ontology.labels_with else _FAR
                     cues[self._terms[longer][other].sense.target] = weight
         if len(translation.dictionaries) > 1 or (key, target) in self._earlier:
-            cues["another source"] = _AGREEMENT
+            cues[_AGREED] = _AGREEMENT
         return cues
 
 

@@ -55,6 +55,19 @@ def test_longer_terms_choose_where_a_term_file_describes_no_sense(built):
     assert built(["Cranes", "Cranes on towers", *FAR], "terms.tsv", terms) == [("crane", "Kran")]
 
 
+@pytest.mark.parametrize(
+    "doubtful",
+    [
+        "auk\tAlk\nauk\tTölpel",
+        "auks\tAlkenvögel\nauk\tAlk\nauk\tTölpel",
+        "auk\tTölpel\nlittle auk\tKrabbentaucher",
+    ],
+)
+def test_a_single_word_in_doubt_is_left_out(doubtful, built):
+    found = built(["Little auks", *FAR], "terms.tsv", f"en\tde\ntern\tSeeschwalbe\n{doubtful}\n")
+    assert {source for source, _ in found} - {"little auk"} == {"tern"}
+
+
 def test_a_name_or_a_qualified_title_needs_support(built):
     titles = (
         "en\tde\nFull Moon\tVollmond (Band)\nHeron (ship)\tHeron\nCrane (bird)\tKranich (Art)\n"
