@@ -1,5 +1,6 @@
 """Find the columns of a ROBOT template, whose second row says what each column means."""
 
+import itertools
 import re
 from collections import defaultdict
 from dataclasses import replace
@@ -18,6 +19,7 @@ from ontotrans.ontology.properties import (
     XSD,
 )
 
+_ROWS_SEARCHED = 10  # a template that is kept in a workbook may have a title above it
 _TEMPLATE_STRING = re.compile(
     r"(?:ID|LABEL|DOMAIN|RANGE|CHARACTERISTIC|(?:CLASS_|PROPERTY_)?TYPE)(?: SPLIT=.*)?"
     r"|(?:>*A[TLI]?|[SED]?[CP]|[SDTC]?I|IP) .+"
@@ -52,9 +54,10 @@ def is_template_row(row: Row) -> bool:
 
 def template_columns(table: Table, reading: Reading, file_name: str) -> list[Columns] | None:
     """One for each column to translate. None if the table is no template."""
-    if len(table.filled_rows) < 2 or not is_template_row(templates := table.filled_rows[1]):
+    pairs = itertools.pairwise(table.filled_rows[:_ROWS_SEARCHED])
+    if not (top := next((pair for pair in pairs if is_template_row(pair[1])), None)):
         return None
-    header = table.filled_rows[0]
+    header, templates = top
     strings = [templates.cell(column) for column in range(len(templates.cells))]
     identifier = strings.index("ID" if "ID" in strings else "LABEL")
     label = strings.index("LABEL") if "LABEL" in strings else None

@@ -47,3 +47,11 @@ def test_a_row_without_an_id_is_a_note_and_a_parent_may_be_named_by_its_label(wr
     )
     assert translated(path)[2] == ["", "Some notes", ""]
     assert context_of(path, "EX:2").parents == ("sales note",)
+
+
+def test_a_title_above_the_template_is_passed_over(write):
+    rows = ("Our terms",), ("",), ("Id", "Label"), ("ID", "LABEL"), ("EX:1", "invoice")
+    assert [row[2] for row in translated(write("a.tsv", table(*rows)))[3:]] == [
+        "AL rdfs:label@de",
+        "Rechnung",
+    ]
