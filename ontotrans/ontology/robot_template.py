@@ -11,13 +11,7 @@ from ontotrans.files.tables.table import Row, Table
 from ontotrans.languages.tags import primary_subtag, tag_matches
 from ontotrans.ontology.document import Reading
 from ontotrans.ontology.list_columns import Columns, first_free_column
-from ontotrans.ontology.properties import (
-    DEFINITION_PROPERTIES,
-    KNOWN_PREFIXES,
-    LABEL_PROPERTIES,
-    OBO,
-    XSD,
-)
+from ontotrans.ontology.properties import DEFINITION_PROPERTIES, LABEL_PROPERTIES, spellings
 
 _ROWS_SEARCHED = 10  # a template that is kept in a workbook may have a title above it
 _TEMPLATE_STRING = re.compile(
@@ -29,7 +23,6 @@ _ANNOTATION = re.compile(
     r"(?: +SPLIT=(?P<split>.+))?"
 )
 _PARENT = re.compile(r"(?:S?C|S?P) %(?: +SPLIT=.+)?")
-_PREFIXES = {"oboInOwl": "http://www.geneontology.org/formats/oboInOwl#", "xsd": XSD}
 # A template may call a property by its label.
 _BY_LABEL = {
     "label": "rdfs:label",
@@ -106,15 +99,11 @@ def _is_source(found: _Annotation, header: Row, reading: Reading) -> bool:
     if reading.column:
         return found.column == named_column(header, [reading.column])
     iri = _iri(found.name)
-    prefixes = {found.name.partition(":")[0]: _iri(found.name.partition(":")[0] + ":")}
-    is_chosen = reading.properties.includes(iri, iri in DEFINITION_PROPERTIES, prefixes)
-    return is_chosen or iri in LABEL_PROPERTIES
+    return iri in LABEL_PROPERTIES or reading.properties.includes(
+        iri, iri in DEFINITION_PROPERTIES, {}
+    )
 
 
 def _iri(name: str) -> str:
-    """A prefix that is not known is taken for OBO's, as ROBOT's own list of them mostly is."""
-    name = _BY_LABEL.get(name.strip("'").replace("_", " "), name).strip("<>")
-    prefix, colon, local = name.partition(":")
-    if not colon or local.startswith("//"):
-        return name
-    return (_PREFIXES.get(prefix) or KNOWN_PREFIXES.get(prefix) or f"{OBO}{prefix}_") + local
+    as_written, expanded = spellings(_BY_LABEL.get(name.strip("'").replace("_", " "), name))
+    return expanded if ":" in as_written and "//" not in as_written else as_written

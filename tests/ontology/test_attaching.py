@@ -136,6 +136,12 @@ def test_a_report_package_stays_a_zip_file(filing, attach, tmp_path, suffix, nam
     assert zipfile.is_zipfile(output)
 
 
+def test_a_report_package_that_came_out_as_a_folder_is_not_lost(filing, attach, write):
+    write("acme.de.xbri/acme/a.de.xml", "")
+    with pytest.raises(OutputError, match="zip its content under this name"):
+        attach(filing("acme.xbri"))
+
+
 @pytest.fixture(params=["zip", "zip to folder", "folder", "folder to folder", "in place"])
 def job(request, filing, write, tmp_path):
     """The input and the options for each way in which a filing comes and goes."""

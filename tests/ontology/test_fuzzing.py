@@ -277,9 +277,9 @@ def file_from(dice, suffix):
     return WRITERS[suffix](dice, [node_from(dice, names) for _ in range(dice.randint(1, 5))])
 
 
-def edited(path):
+def edited(path, **destination):
     """Each English label gains a German one. An old German one is removed or rewritten."""
-    document = open_document(path, Reading(), Destination())
+    document = open_document(path, Reading(), Destination(**destination))
     labels = document.ontology.labels
     changes = [Change(x, f"{NEW}{x.language}{x.text}") for x in labels if x.language in ("", "en")]
     changes += [Change(x, rewritten(x.text), x) for x in labels if x.language == "de"]
@@ -448,17 +448,21 @@ def taxonomy_from(dice):
     return files, sorted(german)
 
 
-def test_arelle_finds_the_changes_in_any_taxonomy(write, tmp_path):
+@pytest.mark.parametrize(("attach", "entry"), [(False, "t.de.xsd"), (True, "t.xsd")])
+def test_arelle_finds_the_changes_in_any_taxonomy(write, tmp_path, attach, entry):
     for seed in range(4 * ROUNDS):
         files, german = taxonomy_from(random.Random(seed))
         for name, text in files.items():
             write(f"{seed}/{name}", text)
-        for path, data in edited(tmp_path / f"{seed}/t.xsd").items():
+        for path, data in edited(
+            tmp_path / f"{seed}/t.xsd", attach=attach, in_place=attach
+        ).items():
             write(path, data)
-        assert taxonomies.arelle_view(tmp_path / f"{seed}/t.de.xsd") == ([], german)
+        assert taxonomies.arelle_view(tmp_path / f"{seed}/{entry}") == ([], german)
 
 
-def test_a_damaged_taxonomy_or_earlier_output_is_done_or_refused(write, tmp_path):
+@pytest.mark.parametrize("attach", [False, True])
+def test_a_damaged_taxonomy_or_earlier_output_is_done_or_refused(write, tmp_path, attach):
     files, _ = taxonomy_from(random.Random(0))
     entry, *_ = [write(name, text) for name, text in files.items()]
     files |= {path: data.decode() for path, data in edited(entry).items()}
@@ -469,10 +473,10 @@ def test_a_damaged_taxonomy_or_earlier_output_is_done_or_refused(write, tmp_path
         for name, text in files.items():
             write(name, damaged(dice, text) if name == victim else text)
         try:
-            document = open_document(entry, Reading(), Destination())
+            document = open_document(entry, Reading(), Destination(None, attach, attach=attach))
             sources = [x for x in document.ontology.labels if x.language == "en"]
             written = document.render([Change(x, "Neu") for x in sources])
-            outcomes.add(all(path.parent == tmp_path for path in written))
+            outcomes.add(all(path.parent in (tmp_path, tmp_path / "links") for path in written))
         except (InputError, OutputError) as error:
             assert str(error).startswith(str(tmp_path)), seed
             outcomes.add("refused")

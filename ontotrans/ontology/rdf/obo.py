@@ -16,7 +16,7 @@ from collections.abc import Collection, Iterable, Iterator
 from babel import Locale
 
 from ontotrans.languages.tags import english_name
-from ontotrans.ontology.properties import KNOWN_PREFIXES, OBO, OWL, RDF, RDFS, XSD
+from ontotrans.ontology.properties import KNOWN_PREFIXES, OBO, OBO_IN_OWL, OWL, RDF, RDFS, XSD
 from ontotrans.ontology.rdf import obo_scan
 from ontotrans.ontology.rdf.blocks import Source
 from ontotrans.ontology.rdf.marks import NoPlaceError
@@ -25,9 +25,8 @@ from ontotrans.ontology.rdf.splice import Splice
 from ontotrans.ontology.rdf.syntax import Addition, Edits, Graph, no_escape
 from ontotrans.ontology.rdf.triples import Literal, Triple, literal, opaque
 
-_IN_OWL = "http://www.geneontology.org/formats/oboInOwl#"
 _SYNONYMS = {
-    scope.upper(): f"{_IN_OWL}has{scope}Synonym"
+    scope.upper(): f"{OBO_IN_OWL}has{scope}Synonym"
     for scope in ("Exact", "Narrow", "Broad", "Related")
 }
 _SCOPES = {predicate: scope for scope, predicate in _SYNONYMS.items()}
@@ -53,8 +52,8 @@ class Obo:
         reader = _Reader(source.text(), self._name)
         triples = [triple for triple, _, _ in reader]
         notice = (
-            f"OBO has no language tags, so a translated name is an exact synonym of the type "
-            f"name_in_{self._language}; for tagged labels, translate the OWL release"
+            "OBO has no language tags, so a translated name is an exact synonym of the type "
+            f"name_in_{self._language}; --separate writes tagged labels as OWL"
         )
         return Graph(triples, reader.prefixes, (notice,) if self._language else ())
 
@@ -96,7 +95,7 @@ class _Reader:
         self._stanzas = list(obo_scan.stanzas(text, name))
         self.header = header = self._stanzas[0]
         spaces = (clause.words() for clause in header.tagged("idspace"))
-        self.prefixes = {"oboInOwl": _IN_OWL, **_PREFIXES}
+        self.prefixes = {"oboInOwl": OBO_IN_OWL, **_PREFIXES}
         self.prefixes |= {words[0]: words[1] for words in spaces if len(words) > 1}
         self._ontology = header.first_word("ontology")
         # The language of each type of synonym, or nothing.
@@ -147,7 +146,8 @@ class _Reader:
         if tag == "property_value":
             return self._property_value(clause)
         if not stanza.kind:
-            return (OWL + "imports", clause.unquoted) if tag == "import" else None
+            stated = {"import": (OWL + "imports", clause.unquoted)}
+            return (stated | {"ontology": (RDF + "type", OWL + "Ontology")}).get(tag)
         if tag == "def":
             return _TEXTS[tag], Literal(unescaped(self._string(clause)[1]))
         if tag in _TEXTS:

@@ -130,6 +130,7 @@ class _Axioms:
                 raise self._error(axiom.start, cause)
             triple = axiom_triple(axiom.keyword, terms, declared, self._ontology)
             yield triple or opaque("", self._text[axiom.start : axiom.end]), axiom
+        yield Triple(self._ontology, RDF + "type", OWL + "Ontology"), _Call("Ontology", 0)
 
     def _calls(self) -> Iterator[_Call]:
         """Those inside `Ontology(…)`. Each is forgotten once it is handed out."""

@@ -44,7 +44,7 @@ class OwlXml:
         axioms = _Axioms(text, self._name)
         tags = xml_scan.Tags(text, axioms.root, self._name)
         places: dict[Triple, list[Element]] = defaultdict(list)
-        for triple, axiom in zip(graph.triples, axioms.root, strict=True):
+        for triple, axiom in zip(graph.triples, [*axioms.root, axioms.root], strict=True):
             if triple in edits.anchors:
                 places[triple].append(axiom)
         splice = Splice(text)
@@ -81,13 +81,10 @@ class _Axioms:
                 xml = etree.tostring(axiom, encoding="unicode", with_tail=False)
                 triple = opaque("", xml)
             yield triple, axiom
+        yield Triple(self.root.get("ontologyIRI", ""), RDF + "type", OWL + "Ontology"), self.root
 
     def _triple(self, axiom: Element) -> Triple | None:
         kind, operands = local_name(axiom), _operands(axiom)
-        if kind == "Import":
-            return Triple(
-                self.root.get("ontologyIRI", ""), OWL + "imports", (axiom.text or "").strip()
-            )
         terms = [self._term(operand) for operand in operands]
         if kind in ASSERTIONS and len(terms) != 3:
             raise self._error(axiom, f"{kind} needs a property, a subject and a value")

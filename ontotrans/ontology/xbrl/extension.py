@@ -57,7 +57,7 @@ class Extension:
         outside = list(self._store.outside)
         if missing := [at for at in self.discovery.missing if at not in self._store.outside]:
             some = self.some(missing)
-            advice = ". --base PACKAGE supplies a base taxonomy" * any(map(is_url, missing))
+            advice = "; --base PACKAGE supplies a base taxonomy" * any(map(is_url, missing))
             yield f"{len(missing)} file(s) that the taxonomy refers to are not here: {some}{advice}"
         if outside:
             yield (

@@ -22,7 +22,7 @@ from ontotrans.ontology.xbrl.store import Store, confinement, location_of, real_
 _NEEDS_FILES = "a taxonomy's labels go into several files, so name an output other than '-'"
 _REPORT_SUFFIXES = (".xhtml", ".html", ".htm", ".xbrl", ".xml", ".json")
 # How a report names its schema: in XML and inline XBRL, and in xBRL-JSON and xBRL-CSV.
-_SCHEMA_REFERENCE = re.compile(rb'schemaRef\s+x|"taxonomy"\s*:\s*\[')
+_SCHEMA_REFERENCE = re.compile(rb'[<:]schemaRef\s|"taxonomy"\s*:\s*\[')
 
 
 @dataclass(frozen=True)
@@ -183,6 +183,12 @@ def archive_layout(path: Path, file: InputFile, destination: Destination, langua
     if output and output.suffix in (".xsd", ".xml"):
         raise OutputError(f"{output}: a package gives a package or a folder, not a single file")
     output = output or destination.file_for(path, language)
+    packed = destination.path or output
+    if packed.suffix.lower() in (".xbri", ".xbr") and packed.is_dir():
+        raise OutputError(
+            f"{packed}: an earlier version wrote this as a folder; zip its content under this "
+            "name to keep its labels, or move it away"
+        )
     members = unpack(file)
     visible = _visible(list(members), Path("/"))
     files = _taxonomy_files(visible)
