@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from ontotrans.context import Context
+from ontotrans.files.limits import MAX_LABEL_LENGTH
+from ontotrans.languages.tags import primary_subtag, tag_matches
 from ontotrans.ontology.properties import is_synonym, local_part
 from ontotrans.ontology.slots import Slot
 
@@ -91,3 +93,21 @@ def _titles(slots: Iterable[Slot]) -> dict[str, str]:
 def _naming_rank(slot: Slot) -> tuple[int, bool]:
     name = local_part(slot.property)
     return _NAMING_ORDER.get(name, 2 if name.endswith("Label") else 3), is_synonym(slot.property)
+
+
+def choose_definitions(
+    found: Iterable[tuple[str, str, str]], source_language: str
+) -> dict[str, str]:
+    """One for each subject of (subject, text, language): in the source language, else untagged."""
+    source = primary_subtag(source_language)
+    tagged: dict[str, str] = {}
+    untagged: dict[str, str] = {}
+    for subject, text, language in found:
+        if text.strip() and (not language or tag_matches(language, source)):
+            (tagged if language else untagged).setdefault(subject, _tidy(text))
+    return untagged | tagged
+
+
+def _tidy(text: str) -> str:
+    """A definition that is not translated is no reason to refuse a file, so a long one is cut."""
+    return " ".join(text[:MAX_LABEL_LENGTH].split())

@@ -8,11 +8,11 @@ from pathlib import Path
 import fastobo
 import pytest
 import rdflib
-from tests.project.test_recipes import approve_all, recipe
 
 from ontotrans import assembly
 from tests.ontology import filings
 from tests.ontology.graphs import added_lines
+from tests.project.test_recipes import approve_all, recipe
 from tests.review.files import edit
 from tests.scripted import ScriptedEngine
 

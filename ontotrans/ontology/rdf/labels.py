@@ -8,8 +8,8 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from ontotrans.languages.tags import primary_subtag, tag_matches
-from ontotrans.ontology.definitions import choose_definitions
 from ontotrans.ontology.document import Label, Ontology, Reading
+from ontotrans.ontology.hierarchy import choose_definitions
 from ontotrans.ontology.inventory import is_prose, option_for
 from ontotrans.ontology.properties import (
     DEFINITION_PROPERTIES,

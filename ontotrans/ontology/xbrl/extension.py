@@ -11,8 +11,8 @@ from ontotrans.ontology.destination import check_no_link
 from ontotrans.ontology.xbrl.discovery import Discovery
 from ontotrans.ontology.xbrl.layout import Layout
 from ontotrans.ontology.xbrl.names import LINKBASE, SCHEMA
-from ontotrans.ontology.xbrl.stamp import Stamp, read_stamp
 from ontotrans.ontology.xbrl.store import is_url
+from ontotrans.ontology.xbrl.writing import Stamp, read_stamp
 
 _FILES_SHOWN = 3
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from ontotrans.files.xml import Element, language_of, text_of
 from ontotrans.languages import language_for
 from ontotrans.languages.tags import primary_subtag, tag_matches
-from ontotrans.ontology.definitions import choose_definitions
 from ontotrans.ontology.document import Label, Ontology, Reading
+from ontotrans.ontology.hierarchy import choose_definitions
 from ontotrans.ontology.inventory import option_for
 from ontotrans.ontology.properties import local_part, names_property
 from ontotrans.ontology.slots import filled, find_slots

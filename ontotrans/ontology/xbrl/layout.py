@@ -16,8 +16,8 @@ from ontotrans.files.xml import Element
 from ontotrans.ontology.destination import Destination, check_no_link
 from ontotrans.ontology.xbrl import package
 from ontotrans.ontology.xbrl.names import LINKBASE
-from ontotrans.ontology.xbrl.stamp import read_stamp
 from ontotrans.ontology.xbrl.store import Store, confinement, location_of, real_path
+from ontotrans.ontology.xbrl.writing import read_stamp
 
 _NEEDS_FILES = "a taxonomy's labels go into several files, so name an output other than '-'"
 _REPORT_SUFFIXES = (".xhtml", ".html", ".htm", ".xbrl", ".xml", ".json")

@@ -9,8 +9,8 @@ from ontotrans.files.xml import Element, escape_attribute, escape_text, text_of
 from ontotrans.ontology.xbrl.discovery import Discovery
 from ontotrans.ontology.xbrl.editing import Editor, Editors
 from ontotrans.ontology.xbrl.names import SCHEMA
-from ontotrans.ontology.xbrl.stamp import read_stamp
 from ontotrans.ontology.xbrl.store import Store
+from ontotrans.ontology.xbrl.writing import read_stamp
 
 _CATALOG = "/META-INF/catalog.xml"
 _MANIFEST = "/META-INF/taxonomyPackage.xml"

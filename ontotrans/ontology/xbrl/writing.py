@@ -1,15 +1,16 @@
-"""The text of a new label linkbase and of a new entry schema."""
+"""The text of a new label linkbase and of a new entry schema, and the stamp that both carry."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from lxml import etree
 
+from ontotrans.errors import InputError
 from ontotrans.files.xml import XML_LANG, Element
 from ontotrans.ontology.xbrl import names
 from ontotrans.ontology.xbrl.relationships import End, Relationship
-from ontotrans.ontology.xbrl.stamp import Stamp
 from ontotrans.ontology.xbrl.store import Store
 
 _LINKBASE_ARCROLE = "http://www.w3.org/1999/xlink/properties/linkbase"
@@ -17,6 +18,29 @@ _LABEL_LINKBASE_ROLE = "http://www.xbrl.org/2003/role/labelLinkbaseRef"
 _XSI = "http://www.w3.org/2001/XMLSchema-instance"
 _LABEL_LINK = f"{{{names.LINK}}}labelLink"
 _GENERIC_LINK = f"{{{names.GENERIC}}}link"
+
+FORMAT_VERSION = 1
+_BYTES_SEARCHED = 4096  # it is the second line, unless an editor has put a header above it
+_STAMP = re.compile(rb'<\?ontotrans format="(\d{1,9})" language="([^"]*)" source="([^"]*)"\?>')
+
+
+@dataclass(frozen=True)
+class Stamp:
+    """The processing instruction by which a later run knows the files that ontotrans wrote."""
+
+    language: str
+    source: str  # the href of the file whose labels it translates
+
+    def __str__(self) -> str:
+        attributes = f'format="{FORMAT_VERSION}" language="{self.language}" source="{self.source}"'
+        return f"<?ontotrans {attributes}?>"
+
+
+def read_stamp(data: bytes | None, name: str) -> Stamp | None:
+    match = _STAMP.search(data or b"", 0, _BYTES_SEARCHED)
+    if match and int(match[1]) > FORMAT_VERSION:
+        raise InputError(name, "a newer ontotrans wrote this file; upgrade to update it")
+    return Stamp(*(x.decode(errors="replace") for x in match.group(2, 3))) if match else None
 
 
 @dataclass(frozen=True, slots=True)
