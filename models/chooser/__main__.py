@@ -28,7 +28,7 @@ RUNS = (
     *(Run(name, 150, is_half=True, finance=False) for name in ("icb", "cpv")),
 )
 # The flag for low confidence may fall on this share of the acceptable labels, other flags included.
-_FALSE_ALARMS = 0.13
+_FALSE_ALARMS = 0.135
 
 
 def ranked(example: Example, ranking: Ranking) -> list[Candidate]:
@@ -39,15 +39,14 @@ def ranked(example: Example, ranking: Ranking) -> list[Candidate]:
 
 def fitted(examples: Sequence[Example], ratings: Mapping[str, str]) -> Weights:
     ranking = fitted_ranking(examples, ratings)
-    chosen = [(e.task, ranked(e, ranking)) for e in examples]
-    chosen = [(task, its) for task, its in chosen if row_id(task, its[0]) in ratings]
-    found = [signs(*choice) for choice in chosen]
-    hits = [ratings[row_id(task, its[0])] == "A" for task, its in chosen]
-    weights = fitted_confidence(found, hits)
+    chosen = [(e, ranked(e, ranking)) for e in examples]
+    chosen = [(e, its) for e, its in chosen if row_id(e.task, its[0]) in ratings]
+    hits = [ratings[row_id(e.task, its[0])] == "A" for e, its in chosen]
+    weights = fitted_confidence([signs(e.task, its) for e, its in chosen], hits)
     acceptable = sorted(
-        0.0 if its[0].faults or its[0].doubts else confidence(signs(task, its), weights)
-        for (task, its), hit in zip(chosen, hits, strict=True)
-        if hit
+        0.0 if its[0].faults or its[0].doubts else confidence(signs(e.task, its), weights)
+        for (e, its), hit in zip(chosen, hits, strict=True)
+        if hit and e.run.quality == "best" and not e.run.is_half
     )
     return Weights(ranking, weights, round(acceptable[int(_FALSE_ALARMS * len(acceptable))], 2))
 

@@ -11,7 +11,7 @@ from ontotrans.translation.types import Candidate, Features
 
 # What likeness to the reference is worth beside a rating. Once labels are approved, a file's own
 # wording counts, which only the reference shows.
-_REFERENCE, _REFERENCE_WHEN_APPROVED = 0.7, 2.0
+_REFERENCE, _REFERENCE_WHEN_APPROVED = 0.7, 1.2
 _EXACT_BONUS = 0.15
 # Penalties on the squared weights. They are the best of a few when one set is left out.
 _PENALTY, _PENALTY_OF_CHANGES, _PENALTY_OF_CONFIDENCE = 2e-3, 6e-3, 1e-2

@@ -11,7 +11,15 @@ from ontotrans.terms.matching import Match, overlaps
 from ontotrans.translation.knowledge.memory import Pair
 from ontotrans.translation.knowledge.near_matches import NearMatches
 from ontotrans.translation.types import Task
-from ontotrans.translation.words import bigrams, contains, is_term_like, runs, stems_of, words_of
+from ontotrans.translation.words import (
+    Run,
+    bigrams,
+    contains,
+    is_term_like,
+    runs,
+    stems_of,
+    words_of,
+)
 
 _LONGEST_TERM = 10  # words
 _MOST_EXAMPLES = 30
@@ -28,6 +36,8 @@ class Usage:
         self._source, self._target = source, target
         self.labels = NearMatches(pairs, source, is_approved=True)
         pairs = self.labels.pairs
+        swapped = (Pair(pair.target, pair.source, pair.context) for pair in pairs)
+        self._targets = NearMatches(swapped, target, is_approved=True)
         self._source_bigrams = {b for p in pairs for b in bigrams(stems_of(p.source, source))}
         self._target_bigrams = {b for p in pairs for b in bigrams(words_of(p.target))}
         self._target_words = {word for _, word in self._target_bigrams}
@@ -56,6 +66,8 @@ class Usage:
             if not (is_term or run[:2] in hinted) or overlaps(run, found):
                 continue
             term = text[run.start : run.end]
+            if _cuts_a_hint(run, task.hints) or not _is_balanced(term):
+                continue
             examples = self._examples(term.lower())
             if unseen:
                 examples = [pair for pair in examples if words_of(pair.source) != words_of(text)]
@@ -80,15 +92,27 @@ class Usage:
     ) -> Iterator[tuple[float, str]]:
         words = words_of(term)
         chances = {pair.target: 1.0 for pair in examples if words_of(pair.source) == words}
-        # One word in one label is too often aligned with its neighbour's translation.
-        if len(examples) > (len(words) == 1):
+        # In one label, a part is too often aligned with its neighbour's translation.
+        if len({pair.target for pair in examples}) > 1 and "," not in term:
             for text, probability, is_whole in consultant.translations(term):
-                if is_whole and probability >= _LEAST_PROBABILITY and text[-1].isalnum():
+                is_sound = is_whole and _WORD.search(text) and text[-1].isalnum()
+                if is_sound and probability >= _LEAST_PROBABILITY and self._is_due_to(text, term):
                     chances.setdefault(text, probability)
         for text, probability in chances.items():
             share = sum(contains(p.target, text, self._target) for p in examples) / len(examples)
             if share >= _LEAST_SHARE and text[0].isalnum():
                 yield share * share * probability, text
+
+    def _is_due_to(self, translation: str, term: str) -> bool:
+        """Whether most approved labels with these target words have the term in their source."""
+        having = (
+            pair.target
+            for pair in self._targets.with_rarest_word_of(translation)
+            if contains(pair.source, translation, self._target)
+        )
+        sources = list(islice(having, _MOST_EXAMPLES))
+        with_term = sum(contains(source, term, self._source) for source in sources)
+        return _is_balanced(translation) and with_term >= _LEAST_SHARE * len(sources)
 
     def _is_term(self, translation: str) -> bool:
         *before, last = translation.split()
@@ -103,6 +127,18 @@ class Usage:
             if wanted in f" {' '.join(stems_of(pair.source, self._source))} "
         )
         return list(islice(having, _MOST_EXAMPLES))
+
+
+def _cuts_a_hint(run: Run, hints: Iterable[Match]) -> bool:
+    """Whether the run has a part of a known term, and words beside it."""
+    return any(
+        hint.start < run.start < hint.end < run.end or run.start < hint.start < run.end < hint.end
+        for hint in hints
+    )
+
+
+def _is_balanced(text: str) -> bool:
+    return text.count("(") == text.count(")") and not text.count('"') % 2
 
 
 def _share(items: Sequence[object], known: Container[object]) -> float:

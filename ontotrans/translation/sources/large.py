@@ -23,4 +23,6 @@ def propose(
 
 def _is_in_doubt(task: Task) -> bool:
     draft = task.drafts.get("neural")
+    if task.near and task.near[0].is_approved:
+        return True
     return not draft or bool(draft.faults or draft.retries) or draft.score < _SURE_SCORE

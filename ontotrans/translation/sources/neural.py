@@ -1,7 +1,7 @@
 """Candidates from the neural model."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ontotrans.engines.engine import Engine, MarkedText
 from ontotrans.progress import Progress
@@ -29,6 +29,9 @@ _FOR_A_MODEL_WITH_HINTS = Bonuses(hint=0.0, copy=-0.8, function_word=-0.8)
 def propose(
     tasks: Sequence[Task], knowledge: Knowledge, progress: Progress
 ) -> list[list[Candidate]]:
+    # A model may take too much from a near match. Of two, one therefore goes without it.
+    if knowledge.large_model:
+        tasks = [replace(task, near=()) for task in tasks]
     return translated(tasks, knowledge.model, progress) if knowledge.model else [[] for _ in tasks]
 
 
