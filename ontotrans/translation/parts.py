@@ -129,9 +129,8 @@ class Parts:
         if len(items) > 1 and "nesting" in knowledge.uses:
             task = self._task(words, request)
             spans = (task.text[its.start : its.end] for its in (*task.terms, *task.protected))
-            if not any(map(re.compile("[,;] ").search, spans)) and not knowledge.usage.labels.find(
-                words
-            ):
+            cuts_a_term = any(re.search("[,;] ", span) for span in spans)
+            if not cuts_a_term and not knowledge.usage.labels.find(words):
                 return items
         return [Segment(words, "words")]
 

@@ -167,6 +167,8 @@ def _defects(task: Task, candidate: Candidate) -> tuple[int, ...]:
         for hint in task.hints
         if not hint.is_inflected and hint in task.offered and hint not in task.mined
     )  # a built-in term that is the whole label
+    if "neural" in task.drafts and not BY_A_MODEL & set(candidate.sources):
+        unmet += rules.copied_share(task, text) == 1  # the others copy whatever they do not know
     if preposition := governed_preposition(task, task.drafts.get("in context")):
         unmet += text.lower().split()[1:2] != [preposition]
     is_patched = any(doubt.code == "pieces" for doubt in candidate.doubts)

@@ -18,12 +18,13 @@ from ontotrans.translation.rules import keeps_span
 from ontotrans.translation.sources.attempts import Attempt, attempted, fewest_faults, in_pieces
 from ontotrans.translation.sources.tidying import tidy
 from ontotrans.translation.types import Candidate, Task
+from ontotrans.translation.words import content_of
 
 # The dev sets score alike from 1 to 0.001.
 HINT_PROBABILITY = 0.1
 # A term's further translations, and one in the wrong number, have this share of its probability.
 _SECOND_CHOICE = 0.1
-_LEAST_FAMILIARITY, _MOST_WORDS = 0.1, 25
+_LEAST_FAMILIARITY, _MOST_WORDS = 0.1, 18
 
 
 def propose(
@@ -44,7 +45,8 @@ def _may_win(task: Task) -> bool:
     """The search is slow, and beats a sound neural draft only with a file's own phrases."""
     if not any(not draft.faults for draft in task.drafts.values()):
         return True
-    return task.familiarity >= _LEAST_FAMILIARITY and len(task.text.split()) <= _MOST_WORDS
+    words = len(content_of(task.text, task.source))
+    return task.familiarity >= _LEAST_FAMILIARITY and 0 < words <= _MOST_WORDS
 
 
 def without_hints_in_table(task: Task) -> Task:
