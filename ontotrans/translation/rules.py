@@ -268,10 +268,13 @@ def _bad_shape(task: Task, translation: str) -> Iterator[Flag]:
         yield Flag("repetition", "a word is repeated")
     # What terms put in or take out says nothing about the model.
     length = len(source) + sum(len(t.targets[0]) - (t.end - t.start) for t in task.terms)
-    if length >= _SHORTEST_JUDGED_BY_RATIO and len(translation) < length * _SHORTEST_RATIO:
+    growth = [
+        len(h.targets[0]) - (h.end - h.start) for h in task.hints if task.uses(h, translation)
+    ]
+    least = length + sum(min(change, 0) for change in growth)
+    if least >= _SHORTEST_JUDGED_BY_RATIO and len(translation) < least * _SHORTEST_RATIO:
         yield Flag("length", "much shorter than the source")
-    used = (hint for hint in task.hints if task.uses(hint, translation))
-    length += sum(max(len(hint.targets[0]) - (hint.end - hint.start), 0) for hint in used)
+    length += sum(max(change, 0) for change in growth)
     if len(translation) > max(length, _SHORTEST_JUDGED_BY_RATIO / 2) * _LONGEST_RATIO + 10:
         yield Flag("length", "much longer than the source")
 

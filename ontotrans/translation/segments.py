@@ -66,6 +66,8 @@ _ROLE_NUMBER = re.compile(r"\[\d[\w.]*\]")
 # A dash that is no range, or the space before a last bracket with one capitalised word.
 _TITLE_GAP = re.compile(r"(?<!\d) [-–] | [-–] (?!\d)| (?=\([A-Z][a-z]+\)$)")
 _ITEM_GAP = re.compile(r"(?<=[\w)])[,;] (?=(?P<word>[^\W\d_]+))")
+# The gases and dusts of sustainability reports, which look like codes.
+_FORMULA = re.compile(r"CO2e?|CH4|N2O|NF3|SF6|[NS]O2|NH3|PM10|PM2\.5")
 _LONGEST_LIST = 350
 _IDENTIFIER_PART = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[^\W\d_A-Z]+|[A-Z]|\d+")
 
@@ -116,6 +118,7 @@ def list_items(text: str, language: Language, spelling: Spelling) -> list[Segmen
     for gap in gaps:
         before, word = text[: gap.start()], gap["word"]
         is_outside = before.count("(") == before.count(")") and not before.count('"') % 2
+        is_outside = is_outside and not re.search(r"&#?\w+$", before)  # an entity's semicolon
         starts_item = word.istitle() and spelling(word) == word.lower()
         if is_outside and (gap[0][0] == ";" or (starts_item and is_sentence_case(text, language))):
             segments += [Segment(before[start:], "words"), Segment(gap[0], "copy")]
@@ -190,6 +193,8 @@ def _is_code(match: re.Match[str], rest: str, language: Language) -> bool:
         return False
     if match["mark"].strip() or len(match["mark"]) > 1:
         return True
+    if _FORMULA.fullmatch(match["numbered"]):
+        return False
     is_ordinal = match["numbered"].lstrip("0123456789") in language.number_endings
     is_count = re.fullmatch(r"[1-9]\d{0,2}", match["numbered"]) and rest[0].islower()
     is_quantity = is_count or next_word in language.measures | language.function_words

@@ -172,3 +172,9 @@ def test_the_names_in_a_term_are_not_left_untranslated():
     term = ("Trinidad and Tobago dollar", "Trinidad-und-Tobago-Dollar")
     [found] = hybrid(lexicon=[term]).translate([Request(term[0])])
     assert (found.text, found.flags) == (term[1], ())
+
+
+def test_a_short_term_does_not_make_a_translation_too_short():
+    term = ("Consolidated statements of financial position", "Konzernbilanz")
+    [found] = hybrid(lexicon=[term]).translate([Request(term[0])])
+    assert (found.text, found.flags) == ("Konzernbilanz", ())

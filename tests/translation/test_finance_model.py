@@ -11,9 +11,10 @@ from ontotrans.pack import pack_for, shipped_adapter
 from ontotrans.terms.built_in import built_in_lexicon
 
 
-def test_the_adapter_is_small_and_the_lexicon_large():
-    assert shipped_adapter("finance-en-de").stat().st_size <= 25_000_000
-    assert len(dict(built_in_lexicon(pack_for("en", "de")).pairs())) >= 1500
+def test_the_adapters_are_small_and_the_lexicon_large():
+    pack = pack_for("en", "de")
+    assert max(shipped_adapter(name).stat().st_size for name in pack.models.values()) <= 30_000_000
+    assert len(dict(built_in_lexicon(pack).pairs())) >= 12_000
 
 
 @pytest.mark.parametrize(
@@ -22,6 +23,12 @@ def test_the_adapter_is_small_and_the_lexicon_large():
         ("Other provisions", "Sonstige Rückstellungen"),
         ("Current assets", "Umlaufvermögen"),
         ("Stocks", "Vorräte"),
+        ("Amortization schedule", "Tilgungsplan"),
+        ("Cloud Revenue", "Cloud-(Erlöse|Umsätze|Umsatzerlöse)"),
+        ("Revenue excl. VAT", "Umsatzerlöse ohne Umsatzsteuer"),
+        ("Pharmacy", "Apotheke"),
+        ("CO2 emissions", "CO2-Emissionen"),
+        ("Research &amp; development", "Forschung &amp; Entwicklung"),
         ("Interest on bank loans", "Zinsen (auf|für|aus) Bank(darlehen|krediten?)"),
         ("Changes in public funds", "(Veränderung|Änderung)(en)? .*öffentliche.*"),
     ],

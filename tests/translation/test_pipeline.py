@@ -54,6 +54,7 @@ def test_a_code_in_front_is_copied_and_hidden_from_the_engine(code):
         "1st quarter",
         "5 - 10 years",
         "A loan",
+        "CO2 output",
     ],
 )
 def test_a_leading_quantity_is_part_of_the_label(label):
@@ -377,6 +378,7 @@ def test_a_remembered_acronym_is_not_the_word_that_it_spells(write):
         ("Net cash, Other assets, Tax", {"Net cash", "Other assets", "Tax"}),
         ("Net cash, other assets", {"Net cash, other assets"}),
         ("Net Cash, Other Assets", {"Net cash, other assets"}),
+        ("Net cash &gt; other", {"Net cash X1 other"}),
         ("Net cash (tax; other)", {"Net cash (tax; other)"}),
         ("Net cash in Spain, Italy", {"Net cash in Spain, Italy"}),
     ],
