@@ -136,10 +136,14 @@ def test_a_report_package_stays_a_zip_file(filing, attach, tmp_path, suffix, nam
     assert zipfile.is_zipfile(output)
 
 
-def test_a_report_package_that_came_out_as_a_folder_is_not_lost(filing, attach, write):
-    write("acme.de.xbri/acme/a.de.xml", "")
-    with pytest.raises(OutputError, match="zip its content under this name"):
-        attach(filing("acme.xbri"))
+def test_a_report_package_that_came_out_as_a_folder_keeps_its_labels(filing, attach, tmp_path):
+    source = filing("acme.xbri")
+    first = attach(source, tmp_path / "unpacked", attach=False)
+    folder = (tmp_path / "unpacked").rename(tmp_path / "acme.de.xbri")
+    again = attach(source, attach=False)
+    assert (again.kept, again.translated) == (first.kept + first.translated, 0)
+    assert first.translated > 0
+    assert folder.is_dir()
 
 
 @pytest.fixture(params=["zip", "zip to folder", "folder", "folder to folder", "in place"])

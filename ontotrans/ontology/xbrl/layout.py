@@ -50,7 +50,9 @@ class Layout:
     def is_one_file(self) -> bool:
         """Whether the output is an archive or a stream."""
         container = self.container
-        return container is not None and (container == STANDARD_STREAM or names_archive(container))
+        if container is None or _is_unpacked_report(container):
+            return False
+        return container == STANDARD_STREAM or names_archive(container)
 
     def report(self) -> str | None:
         """The first of the XBRL reports that came with the taxonomy."""
@@ -178,17 +180,11 @@ def folder_layout(path: Path, destination: Destination, language: str) -> Layout
 def archive_layout(path: Path, file: InputFile, destination: Destination, language: str) -> Layout:
     if destination.path == STANDARD_STREAM or (path == STANDARD_STREAM and not destination.path):
         raise OutputError(_NEEDS_FILES)
-    is_folder = destination.path is not None and not names_archive(destination.path)
-    output = destination.path if destination.path and is_folder else None
-    if output and output.suffix in (".xsd", ".xml"):
+    output = destination.path or destination.file_for(path, language)
+    is_folder = _is_unpacked_report(output) or bool(destination.path and not names_archive(output))
+    if is_folder and output.suffix in (".xsd", ".xml"):
         raise OutputError(f"{output}: a package gives a package or a folder, not a single file")
-    output = output or destination.file_for(path, language)
-    packed = destination.path or output
-    if packed.suffix.lower() in (".xbri", ".xbr") and packed.is_dir():
-        raise OutputError(
-            f"{packed}: an earlier version wrote this as a folder; zip its content under this "
-            "name to keep its labels, or move it away"
-        )
+    output = output if is_folder else destination.file_for(path, language)
     members = unpack(file)
     visible = _visible(list(members), Path("/"))
     files = _taxonomy_files(visible)
@@ -209,6 +205,11 @@ def archive_layout(path: Path, file: InputFile, destination: Destination, langua
     copies = {f"/{member}": data for member, data in earlier.items()}
     layout = replace(layout, attaches=True, earlier_copies=copies, is_output_named=is_folder)
     return replace(layout, top_folder=top)
+
+
+def _is_unpacked_report(output: Path) -> bool:
+    """Release 1bac001 wrote these packages as folders. One that is there stays a folder."""
+    return output.suffix.lower() in (".xbri", ".xbr") and output.is_dir()
 
 
 def _stem(archive: Path) -> str:
