@@ -40,13 +40,7 @@ class RecurringTerms:
             # Alone, a word means too many things, unless the file has a concept for it.
             and (len(words) > 1 or words in self._labels)
         }
-        # "deferred tax" is no term if it only ever stands in "deferred tax assets".
-        terms -= {
-            part
-            for words in terms
-            for part in _parts(words)
-            if len(self._users.get(part, ())) == len(self._users[words])
-        }
+        terms = {w for w in terms if w in self._labels or not _is_fragment(w, self._users[w])}
         # The shorter term is settled first, and the longer one follows it like any label.
         terms = {words for words in terms if terms.isdisjoint(_parts(words))}
         by_use = sorted(terms, key=lambda words: (-len(self._users[words]), words))
@@ -101,6 +95,17 @@ def _terms_in(label: Asked, labels: Container[Words]) -> dict[Words, str]:
         ):
             found[run.words] = text
     return found
+
+
+def _is_fragment(words: Words, users: Sequence[Asked]) -> bool:
+    """Whether one word always goes with them: "deferred tax" in "deferred tax assets"."""
+    around = []
+    for user in users:
+        its = ("", *words_of(user.task.text), "")
+        start = next(i for i in range(len(its)) if its[i : i + len(words)] == words)
+        around.append((its[start - 1], its[start + len(words)]))
+    grammar = {"", *users[0].task.source.function_words}
+    return any(len(set(side)) == 1 and side[0] not in grammar for side in zip(*around, strict=True))
 
 
 def _parts(words: Words) -> set[Words]:

@@ -114,6 +114,11 @@ def test_a_recurring_term_is_settled_first(server, translator):
     assert settled == [{"deferred tax": "latente Steuern"}] * 40
 
 
+def test_a_fragment_of_a_term_is_not_settled(server, translator):
+    translator().translate_labels([f"{word} deferred tax assets" for word in MANY[:40]])
+    assert [label["text"] for label in server.batches[0]] == ["deferred tax assets"]
+
+
 @pytest.mark.parametrize(
     ("label", "wrong", "right", "fault"),
     [
