@@ -144,7 +144,10 @@ class German(Language):
         return " ".join(["§", citation.section, *named, citation.statute])
 
     def term_pattern(self, term: str) -> str:
-        stems = [self.fold(_stem(word)) for word in re.findall(r"\w+|[^\w\s-]", term)]
+        words = re.findall(r"\w+|[^\w\s-]", term)
+        if len(words) > 1 and self.is_surely_adjective(words[0]):  # a glossary gave it a capital
+            words[0] = words[0].lower()
+        stems = [self.fold(_stem(word)) for word in words]
         if not stems:
             return re.escape(term)
         body = r"[\s-]*".join(re.escape(stem) + _ANY_ENDING for stem in stems)

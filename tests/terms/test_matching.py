@@ -43,6 +43,7 @@ def test_terms_match_in_any_form_and_the_longest_wins(text, found):
         ("Rückstellung", "Sonstige Pensionsrückstellungen", True),
         ("Rückstellung", "Rückstellungsbetrag", True),
         ("immaterieller Vermögensgegenstand", "von immateriellen Vermögensgegenständen", True),
+        ("Verzinsliches Wertpapier", "aus verzinslichen Wertpapieren", True),
         ("Vertrag", "aus Verträgen", True),
         ("immaterieller Vermögensgegenstand", "materieller Vermögensgegenstand", False),
         ("Rat", "Vorrat", False),

@@ -102,8 +102,8 @@ def _is_fragment(words: Words, users: Sequence[Asked]) -> bool:
     around = []
     for user in users:
         its = ("", *words_of(user.task.text), "")
-        start = next(i for i in range(len(its)) if its[i : i + len(words)] == words)
-        around.append((its[start - 1], its[start + len(words)]))
+        starts = (i for i in range(len(its)) if its[i : i + len(words)] == words)
+        around += [(its[start - 1], its[start + len(words)]) for start in starts]
     grammar = {"", *users[0].task.source.function_words}
     return any(len(set(side)) == 1 and side[0] not in grammar for side in zip(*around, strict=True))
 
