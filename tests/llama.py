@@ -80,11 +80,13 @@ def serving(model, *options):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     where = ["--host", "127.0.0.1", "--port", str(port)]
+    # Several threads wait for each other without end on a busy machine.
+    alone = ["--parallel", "1", "--threads", "1"]
     log = model.with_suffix(".log")
     with (
         log.open("wb") as output,
         subprocess.Popen(
-            [program(), "--model", model, "--parallel", "1", *where, *options],
+            [program(), "--model", model, *alone, *where, *options],
             stdout=output,
             stderr=output,
         ) as server,
