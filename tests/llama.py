@@ -87,6 +87,7 @@ def serving(model, *options):
         log.open("wb") as output,
         subprocess.Popen(
             [program(), "--model", model, *alone, *where, *options],
+            env={**os.environ, "OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"},
             stdout=output,
             stderr=output,
         ) as server,
