@@ -138,11 +138,11 @@ def _chart(efforts: Sequence[Effort]) -> Iterator[str]:
     yield '<rect width="100%" height="100%" fill="#fff"/>'
     yield '<text x="12" y="18" font-size="13">Word edits so far, most useful labels first</text>'
     for number, (name, colour) in enumerate(_COLOURS.items()):
-        x = width - 130 * (len(_COLOURS) - number)
-        yield f'<path d="M{x} 14h18" stroke="{colour}" stroke-width="3"/>'
-        yield f'<text x="{x + 23}" y="18">{name}</text>'
+        x = 12 + sum(35 + 6 * len(other) for other in list(_COLOURS)[:number])
+        yield f'<path d="M{x} 30h18" stroke="{colour}" stroke-width="3"/>'
+        yield f'<text x="{x + 23}" y="34">{name}</text>'
     for number, effort in enumerate(efforts):
-        yield f'<g transform="translate({_MARGIN + number * (_WIDTH + _MARGIN)} {_MARGIN + 8})">'
+        yield f'<g transform="translate({_MARGIN + number * (_WIDTH + _MARGIN)} {_MARGIN + 16})">'
         yield from _plot(effort)
         yield "</g>"
     yield "</svg>"
