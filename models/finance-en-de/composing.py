@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import cycle
 from pathlib import Path
@@ -65,6 +66,24 @@ def composed_pairs(count: int, seed: int) -> list[Composed]:
         else:
             spent.add(index)
     return list(pairs.values())
+
+
+def plurals(terms: Iterable[tuple[str, str]]) -> Iterator[Composed]:
+    """The plurals of the terms whose German ends in a noun of nouns.tsv or in a known suffix."""
+    heads = dict.fromkeys(("ung", "keit", "heit", "schaft", "tion"), ("f", "-", ""))
+    for _, english, german, grammar in _rows("nouns.tsv"):
+        phrase = Phrase(german, *grammar.split())
+        if english.endswith("~") and re.fullmatch(r"(\w+\* )?\w{5,}", german):
+            heads[german.split()[-1].lower()] = phrase.gender, phrase.genitive, phrase.plural
+    for english, german in terms:
+        parts = re.fullmatch(r"(?:([a-zäöüß]+)e[rs]? )?([A-ZÄÖÜ][\w-]+)", german)
+        if not parts or re.search(r"(s|ing|ed|al|ble)$| (of|to|for|on|in|at|by|and|per) ", english):
+            continue
+        endings = (parts[2][start:].lower() for start in range(len(parts[2])))
+        if head := next((heads[ending] for ending in endings if ending in heads), None):
+            phrase = Phrase(f"{parts[1]}* {parts[2]}" if parts[1] else parts[2], *head)
+            many = _english_plural(f"{english}~")
+            yield Composed(many, phrase.decline("N", plural=True), ((many, german),))
 
 
 def _compose(frame: Frame, fillers: list[Filler], rng: random.Random) -> Composed:

@@ -1,49 +1,24 @@
-"""Choose the subwords that the finance model may write: those of the German that it was taught.
+"""Choose the subwords that a finance model may write: those of the German in its data."""
 
-python models/finance-en-de/make_shortlist.py DATA
-"""
-
-import argparse
+import lzma
 from collections import Counter
-from pathlib import Path
+from collections.abc import Callable, Iterable
 
-from corpus import Data
+from mixture import LABELS, SENTENCES, Mixture
 
-from ontotrans.engines.neural.adapter import FINANCE_ADAPTER, FINANCE_MODEL
-from ontotrans.engines.neural.converted import converted_model
-from ontotrans.engines.neural.shortlist import write_shortlist
-from ontotrans.engines.neural.subwords import load_subwords
-from ontotrans.progress import ignore_progress
-from ontotrans.terms.built_in import built_in_pairs
-
-TEXTS = (
-    "parallel/terms/eurovoc.tsv.xz",
-    "parallel/general/tatoeba.tsv.xz",
-    "parallel/general/europarl-documents.tsv.xz",
-    "parallel/domain/dgt-tm-2019.tsv.xz",
-)
 # A rarer subword is mostly a part of an English word or a name, which the input has anyway.
-FEWEST_IN_LABELS, FEWEST_IN_TEXTS = 2, 8
+_FEWEST_USES = 3
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    data = Data(parser.parse_args().data)
-    model = converted_model(FINANCE_MODEL, ignore_progress)
-    split = load_subwords(model.folder, model.info, "en", "de").split
+def shortlist(mixture: Mixture, split: Callable[[str], list[str]]) -> set[str]:
+    def uses(texts: Iterable[str]) -> Counter[str]:
+        return Counter(token for text in texts for token in split(text))
 
-    def frequent(pairs: list[tuple[str, str]], fewest: int) -> set[str]:
-        counts = Counter(token for _, german in pairs for token in split(german))
-        return {token for token, count in counts.items() if count >= fewest}
-
-    names = (f"labels/train/{path.name}" for path in (data.folder / "labels/train").iterdir())
-    labels = [pair for name in names if "jel" not in name for pair in data.labels(name)]
-    tokens = frequent(built_in_pairs("en", "de"), 1) | frequent(labels, FEWEST_IN_LABELS)
-    tokens |= frequent([pair for name in TEXTS for pair in data.pairs(name)], FEWEST_IN_TEXTS)
-    write_shortlist(FINANCE_ADAPTER.parent, tokens)
-    print(f"{len(tokens):,} subwords")
-
-
-if __name__ == "__main__":
-    main()
+    data = mixture.data
+    labels = [*data.own("terms/*.tsv"), *mixture.written, *mixture.titles]
+    labels += [pair for name in LABELS for pair in data.pairs(name)]
+    texts = [german for name in SENTENCES for _, german in data.pairs(name)]
+    for path in sorted(data.folder.glob("german-text/laws/*.xz")):
+        texts += sorted(set(lzma.decompress(path.read_bytes()).decode().split()))
+    frequent = {token for token, count in uses(texts).items() if count >= _FEWEST_USES}
+    return (set(uses(german for _, german in labels)) | frequent) - {"<unk>"}

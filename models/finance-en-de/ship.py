@@ -1,36 +1,31 @@
-"""Pack a model from `train.py` as the package's adapter, and draw its loss for the card.
+"""Write a trained network as a pack's model, or as a folder for `--model`."""
 
-python models/finance-en-de/ship.py FOLDER
-"""
-
-import argparse
-import json
+from collections.abc import Iterable
 from pathlib import Path
 
-from ontotrans.engines.neural.adapter import FINANCE_ADAPTER, pack
-from ontotrans.engines.neural.hub import original_folder
-from ontotrans.progress import ignore_progress
-from ontotrans.training.neural.checkpoints import History
-from ontotrans.training.neural.plot import loss_plot
+from low_rank import LowRankT5
+from pupil import NEW_TOKENS, Pupil
+
+from ontotrans.engines.neural import original
+from ontotrans.engines.neural.adapter import merge, pack
+from ontotrans.engines.neural.shortlist import write_shortlist
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--base", default="google-t5/t5-small")
-    options = parser.parse_args()
-    FINANCE_ADAPTER.parent.mkdir(exist_ok=True)
-    pack(
-        options.base,
-        original_folder(options.base, ignore_progress),
-        options.folder,
-        FINANCE_ADAPTER,
-    )
-    record = json.loads((options.folder / "training.json").read_text(encoding="utf-8"))
-    plot = loss_plot(History(**record["history"]))
-    Path(__file__).with_name("loss.svg").write_text(plot, encoding="utf-8")
-    print(f"{FINANCE_ADAPTER.name}: {FINANCE_ADAPTER.stat().st_size / 1e6:.1f} MB")
+def ship(pupil: Pupil, network: LowRankT5, shortlist: Iterable[str], folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    config = {
+        "format_version": original.FORMAT_VERSION,
+        "annotation": pupil.method,
+        "pair": ["en", "de"],
+        "examples": True,
+    }
+    rows = dict(zip(NEW_TOKENS, network.new_rows().detach().numpy(), strict=True))
+    pack(pupil.name, pupil.folder, network.factors(), rows, config, folder / "adapter.safetensors")
+    write_shortlist(folder, shortlist)
 
 
-if __name__ == "__main__":
-    main()
+def merged(pupil: Pupil, folder: Path) -> None:
+    """Make the folder that `ship` wrote a Hugging Face model."""
+    adapter = folder / "adapter.safetensors"
+    merge(adapter, pupil.folder, folder)
+    adapter.unlink()

@@ -1,89 +1,55 @@
-"""Train the finance model. A stopped run goes on from its checkpoint.
+"""Train a finance model, and write its adapter and shortlist. A stopped run goes on.
 
-python models/finance-en-de/train.py ../shared/data OUTPUT [--annotation replace] [--steps N]
+python models/finance-en-de/train.py ../shared/data OUTPUT [--size small|base]
+python models/finance-en-de/train.py ../shared/data OUTPUT --steps N [--annotation replace]
 """
 
 import argparse
-import json
-import random
-from dataclasses import asdict, replace
 from pathlib import Path
 
-import torch
-from corpus import Data, some
+from corpus import Data
+from make_shortlist import shortlist
 from mixture import Mixture
+from pupil import Pupil
+from ship import merged, ship
+from stage import Stage, Trainer
 
-from ontotrans.cli.reporting import progress_bars
 from ontotrans.engines.neural.annotation import METHODS
-from ontotrans.engines.neural.hub import original_folder
-from ontotrans.progress import ignore_progress
-from ontotrans.training.neural.examples import Example
-from ontotrans.training.neural.fine_tuning import FineTuning
-from ontotrans.training.neural.schedule import Schedule
-from ontotrans.training.neural.workers import Worker, joined
+from ontotrans.training.neural.workers import joined
 
-# Each draw has other sentences and other annotations.
-DRAWS = 2
-# No patience: the dev sets word things their own way, so their loss says little of the best step.
-FIRST = Schedule(epochs=1, check_every=200, patience=0)
-FIRST_STEPS = 1200
-SECOND = Schedule(epochs=1, learning_rate=0.0012, check_every=100, patience=0)
-_DEV_LABELS = "german-banks-2012", "german-industries-2012", "dutch-gaap-2016"
-_DEV_SENTENCES = "parallel/general/wmt-2021-2022.tsv.xz"
-
-
-def dev_examples(data: Data, mixture: Mixture) -> list[Example]:
-    chance = random.Random(0)
-    in_test = {pair[0].lower() for pair in data.pairs("labels/test/german-gaap-2007.tsv")}
-    examples = [mixture.sentence(p) for p in some(data.sentences(_DEV_SENTENCES), 100, chance)]
-    for name in _DEV_LABELS:
-        pairs = [p for p in data.pairs(f"labels/dev/{name}.tsv") if p[0].lower() not in in_test]
-        examples += map(mixture.dev_label, some(pairs, 100, chance))
-    return examples
-
-
-def train(
-    stage: FineTuning, examples: list[Example], dev: list[Example], output: Path, worker: Worker
-) -> None:
-    output.mkdir(parents=True, exist_ok=True)
-    with progress_bars(quiet=not worker.is_first) as progress:
-        tuned = stage.run(examples, dev, output, worker, progress)
-    if worker.is_first:
-        record = {"examples": len(examples), **asdict(tuned)}
-        (output / "training.json").write_text(json.dumps(record), encoding="utf-8")
-    worker.add_up([torch.zeros(1, device=worker.device)])  # the others wait for the files
+PACK = Path(__file__).parents[2] / "ontotrans/packs/en-de"
+# Each stage, with the share of the general examples in each of its draws.
+STAGES = {
+    "small": [(Stage("only", 500, (0.02, 0.0)), [1.0])],
+    "base": [
+        (Stage("first", 246, (0.012, 0.012)), [1.0]),
+        (Stage("second", 600, (0.012, 0.0), resting_layers=6), [0.6, 0.6]),
+    ],
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("output", type=Path)
-    parser.add_argument("--base", default="google-t5/t5-small")
+    parser.add_argument("--size", choices=STAGES, default="small")
     parser.add_argument("--annotation", choices=METHODS, default="append")
-    parser.add_argument("--steps", type=int, help="a trial: only the first stage, this long")
+    parser.add_argument("--steps", type=int, help="a trial this long, as a folder for --model")
     options = parser.parse_args()
 
-    data = Data(options.data)
-    mixture = Mixture(data)
-    dev = dev_examples(data, mixture)
-    first_folder = options.output if options.steps else Path(f"{options.output}-first")
-    first = FineTuning(
-        name=options.base,
-        base=original_folder(options.base, ignore_progress),
-        source="en",
-        target="de",
-        method=options.annotation,
-        schedule=replace(FIRST, steps=options.steps),
-        checkpoint=Path(f"{first_folder}.checkpoint"),
-        last_step=options.steps or FIRST_STEPS,
-    )
-    with joined("auto") as worker:
-        examples = [example for _ in range(DRAWS) for example in mixture.examples()]
-        train(first, examples, dev, first_folder, worker)
-        if not options.steps:
-            checkpoint = Path(f"{options.output}.checkpoint")
-            second = replace(first, base=first_folder, schedule=SECOND, checkpoint=checkpoint)
-            train(second, mixture.strict_examples(), dev, options.output, worker)
+    mixture = Mixture(Data(options.data, PACK))
+    pupil = Pupil(f"google-t5/t5-{options.size}", options.annotation)
+    subwords = shortlist(mixture, pupil.subwords.split)
+    stages = STAGES[options.size]
+    if options.steps:
+        stages = [(Stage("trial", options.steps, (stages[0][0].rates[0], 0.0)), [1.0])]
+    with joined("cpu"):
+        trainer = Trainer(pupil.network(subwords), Path(f"{options.output}.checkpoint"))
+        for stage, draws in stages:
+            trainer.run(stage, pupil.encoded(e for share in draws for e in mixture.draw(share)))
+    ship(pupil, trainer.network, subwords, options.output)
+    if options.steps:
+        merged(pupil, options.output)
 
 
 if __name__ == "__main__":
