@@ -173,7 +173,7 @@ class LowRankT5(torch.nn.Module):  # type: ignore[misc]
         encoded = _Normalised.apply(state)
         state = self._embedded(rows.previous.flatten())
         for n in range(self._depth):
-            with torch.set_grad_enabled(n >= self._resting):
+            with torch.set_grad_enabled(n >= self._resting // 2):
                 key = f"decoder{n}"
                 state = self._attended(key, state, causal)
                 query = self.linear[f"{key}cross_q"](_Normalised.apply(state))
@@ -183,10 +183,14 @@ class LowRankT5(torch.nn.Module):  # type: ignore[misc]
         return self._loss(_Normalised.apply(state), rows)
 
     def rest(self, layers: int) -> None:
-        """Spare the backward pass the lowest layers of both stacks."""
+        """Spare the backward pass the encoder's lowest layers, and half as many of the decoder's.
+
+        Fewer there, since the encoder gets no gradient through a resting layer's attention to it.
+        """
         self._resting = layers
         for key, linear in self.linear.items():
-            linear.rest(int(re.sub(r"\D", "", key)) < layers)
+            resting = layers if key.startswith("encoder") else layers // 2
+            linear.rest(int(re.sub(r"\D", "", key)) < resting)
 
     def new_rows(self) -> torch.Tensor:
         return self._table[self._new_ids] + self._row_scale * self.new_row_changes
@@ -230,10 +234,11 @@ class LowRankT5(torch.nn.Module):  # type: ignore[misc]
 
     def _loss(self, state: torch.Tensor, rows: Rows) -> torch.Tensor:
         target = rows.target.flatten()
-        # The targets first, which must not be cut off. <pad> fills the rest.
+        # The targets first, which must not be cut off.
         wanted = [*self._new_ids.tolist(), *target.clamp(min=0).tolist()]
         more = torch.tensor(list(dict.fromkeys([*wanted, *rows.source.flatten().tolist()])))
         more = more[~torch.isin(more, self._shortlist)][:_OUTPUTS_OF_A_BATCH]
+        outputs = torch.cat([self._shortlist, more])
         more = functional.pad(more, (0, _OUTPUTS_OF_A_BATCH - len(more)))
         head = self._embedded(more)
         if self._resting:  # a tag would learn only never to be written, and lose its meaning
@@ -241,6 +246,8 @@ class LowRankT5(torch.nn.Module):  # type: ignore[misc]
         head = (head * self._last_gains).to(_HALF)
         logits = torch.cat([_Product.apply(state, self._head), state @ head.T], dim=1)
         place = torch.zeros(len(self._table), dtype=torch.long)
-        place[torch.cat([self._shortlist, more])] = torch.arange(logits.shape[1])
+        place[outputs] = torch.arange(len(outputs))
         wanted_places = torch.where(target == IGNORED, IGNORED, place[target.clamp(min=0)])
-        return functional.cross_entropy(logits.float(), wanted_places, reduction="sum")
+        return functional.cross_entropy(
+            logits[:, : len(outputs)].float(), wanted_places, reduction="sum"
+        )
