@@ -80,7 +80,9 @@ def plurals(terms: Iterable[tuple[str, str]]) -> Iterator[Composed]:
         if not parts or re.search(r"(s|ing|ed|al|ble)$| (of|to|for|on|in|at|by|and|per) ", english):
             continue
         endings = (parts[2][start:].lower() for start in range(len(parts[2])))
-        if head := next((heads[ending] for ending in endings if ending in heads), None):
+        # Nearly all other nouns in -e take -n, but for those like "Gebäude".
+        in_e = heads["ung"] if re.fullmatch(r"(?!.*[Gg]e.{3,6}$).*[^eé]e", parts[2]) else None
+        if head := next((heads[ending] for ending in endings if ending in heads), in_e):
             phrase = Phrase(f"{parts[1]}* {parts[2]}" if parts[1] else parts[2], *head)
             many = _english_plural(f"{english}~")
             yield Composed(many, phrase.decline("N", plural=True), ((many, german),))

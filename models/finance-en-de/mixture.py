@@ -44,6 +44,8 @@ _RARE_SIGNS = "<{}\\^~`≤≥§"
 class Mixture:
     data: Data
     seed: int = 1
+    # Half as many unused hints, and more near matches, swapped hints and whole terms.
+    is_strict: bool = False
 
     def __post_init__(self) -> None:
         self._chance = chance = random.Random(self.seed)
@@ -77,7 +79,7 @@ class Mixture:
         accounting = {p for name in _ACCOUNTING for p in self.data.own(f"pairs/*-{name}.tsv")}
         pairs = [p for p in self.written if p not in accounting or self._chance.random() < 0.3]
         rest = [example for example in self.others() if self._chance.random() < others]
-        return [*self.own_labels(pairs), *rest]
+        return [*self.own_labels(pairs), *rest, *self.with_capital_umlauts()]
 
     def own_labels(self, pairs: list[Pair]) -> list[Example]:
         """Some short ones are joined, as taxonomies do it. No part of those may be dropped."""
@@ -98,6 +100,7 @@ class Mixture:
         return [
             *self._general_labels(),
             *self._whole_terms(),
+            *(self._whole_terms() if self.is_strict else ()),
             *map(self._composed, composed_pairs(COMPOSED, self._chance.randrange(2**16))),
             *(
                 self.sentence(pair)
@@ -106,6 +109,19 @@ class Mixture:
             ),
             *self._with_signs(),
         ]
+
+    def with_capital_umlauts(self) -> Iterator[Example]:
+        """T5 lacks Ä and Ö, and takes the one for the other until it has seen many of both."""
+        labels = (pair for its in self._labels.values() for pair in its)
+        pairs = [_capitalised(pair) for pair in (*self.written, *self.titles, *labels)]
+        for pattern, count in (("Ö", 300), ("Ä(?!nder)", 150)):
+            for pair in some([p for p in pairs if re.search(pattern, p[1])], count, self._chance):
+                yield self._label(pair, None, wrong=0.0, mined=0.5)
+            terms = [t for t in self._terms if re.search(pattern, capitalised(t[1]))]
+            for english, german in terms:
+                if not is_among(english, self._tested):
+                    hint = Term(0, len(english), german, is_hint=True)
+                    yield Example(capitalised(english), capitalised(german), (hint,))
 
     def sentence(self, pair: Pair) -> Example:
         """Its terms have the form that the reference has. Labels teach to inflect."""
@@ -133,7 +149,8 @@ class Mixture:
     ) -> Example:
         """The engine always gets a label with a capital, and gives it one."""
         draw, pair = self._chance.random, _capitalised(pair)
-        near = neighbours.nearest(pair) if neighbours and draw() < 0.36 else None
+        near = neighbours.nearest(pair) if neighbours and draw() < (0.5 if self.is_strict else 0.36) else None
+        wrong *= 0.5 if self.is_strict else 1
         hints = self._lexicon.hints(pair, wrong, near[0] if near else "")
         if draw() < 0.2:  # as for a label of which the lexicon knows little
             hints = [hint for hint in hints if draw() < 0.3]
@@ -145,7 +162,7 @@ class Mixture:
         if draw() < 0.18 and (terms := [t for t in self._binding(*pair) if _is_in(pair[1], t)]):
             bound = with_some_terms(example, terms, self._disguises, self._chance)
             return self._in_labels.in_terms(replace(bound, near_match=example.near_match), 0.35)
-        if not near and draw() < 0.15:
+        if not near and draw() < (0.25 if self.is_strict else 0.15):
             return self._in_labels.in_terms(example, 0.5, hints=True)
         return example
 
