@@ -149,7 +149,8 @@ class Mixture:
     ) -> Example:
         """The engine always gets a label with a capital, and gives it one."""
         draw, pair = self._chance.random, _capitalised(pair)
-        near = neighbours.nearest(pair) if neighbours and draw() < (0.5 if self.is_strict else 0.36) else None
+        near_share = 0.5 if self.is_strict else 0.36
+        near = neighbours.nearest(pair) if neighbours and draw() < near_share else None
         wrong *= 0.5 if self.is_strict else 1
         hints = self._lexicon.hints(pair, wrong, near[0] if near else "")
         if draw() < 0.2:  # as for a label of which the lexicon knows little

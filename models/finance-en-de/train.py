@@ -20,10 +20,11 @@ from ontotrans.training.neural.workers import joined
 PACK = Path(__file__).parents[2] / "ontotrans/packs/en-de"
 # Each stage, with the share of the general examples in each of its draws.
 STAGES = {
-    "small": [(Stage("only", 500, (0.02, 0.0)), [1.0])],
+    "small": [(Stage("only", 507, (0.02, 0.0)), [1.0])],
     "base": [
         (Stage("first", 246, (0.012, 0.012)), [1.0]),
-        (Stage("second", 600, (0.012, 0.0), resting_layers=6), [0.6, 0.6]),
+        (Stage("second", 323, (0.012, 0.0058), resting_layers=6), [0.6, 0.6]),
+        (Stage("strict", 213, (0.0058, 0.0), resting_layers=6), [0.8]),
     ],
 }
 
@@ -46,6 +47,7 @@ def main() -> None:
     with joined("cpu"):
         trainer = Trainer(pupil.network(subwords), Path(f"{options.output}.checkpoint"))
         for stage, draws in stages:
+            mixture.is_strict = stage.name == "strict"
             trainer.run(stage, pupil.encoded(e for share in draws for e in mixture.draw(share)))
     ship(pupil, trainer.network, subwords, options.output)
     if options.steps:

@@ -16,8 +16,6 @@ from safetensors.numpy import load_file, save_file
 from ontotrans.errors import ModelError
 
 FORMAT_VERSION = 2
-# Of format 1, which has each entry of a whole difference in three bits.
-_LEVELS = np.array([-2.152, -1.344, -0.756, -0.245, 0.245, 0.756, 1.344, 2.152], np.float32)
 
 
 def about(adapter: Path) -> dict[str, Any]:
@@ -73,6 +71,8 @@ def merge(adapter: Path, base: Path, output: Path) -> None:
     from ontotrans.engines.neural.vocabulary import add_tokens
 
     description, tensors = about(adapter), load_file(adapter)
+    if description["format_version"] != FORMAT_VERSION:
+        raise ModelError(f"{adapter} is of another version of ontotrans; install ontotrans again")
     model, tokenizer = original.load(description["base"], base)
     if _digest(model) != description["base_digest"]:
         raise ModelError(
@@ -85,11 +85,6 @@ def merge(adapter: Path, base: Path, output: Path) -> None:
                 keys = f"{name}/up", f"{name}/down"
                 up, down = (torch.from_numpy(tensors[k] * tensors[f"{k}/scales"]) for k in keys)
                 weight.addmm_(up.T, down)
-            elif name in tensors:
-                weight += torch.from_numpy(tensors[name])
-            elif f"{name}/codes" in tensors:
-                scales, codes = tensors[f"{name}/scales"], tensors[f"{name}/codes"]
-                weight += torch.from_numpy(_restored(scales, codes, weight.shape[1]))
         tokenizer.save_pretrained(output)
         add_tokens(model, tokenizer, description["tokens"], output)
         rows = torch.from_numpy(tensors["new_rows"])
@@ -98,11 +93,6 @@ def merge(adapter: Path, base: Path, output: Path) -> None:
         # Under torchrun only the first process would save, and each needs its own copy.
         model.should_save_on_this_rank = lambda _: True
         model.save_pretrained(output)
-
-
-def _restored(scales: Any, planes: Any, width: int) -> Any:
-    codes = sum(np.unpackbits(p, axis=1, count=width) << bit for bit, p in enumerate(planes))
-    return _LEVELS[codes] * scales
 
 
 def _digest(model: Any) -> str:
