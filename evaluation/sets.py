@@ -52,6 +52,9 @@ _SETS = {
 TITLES = {name: title for name, (title, _) in _SETS.items()}
 DEV = ("banks", "industries", "dutch", "eurostat", "ifrs")  # the dev sets on finance
 OUTSIDE_FINANCE = ("icb", "cpv", "rda")
+# The accounting sets on which German into English is measured, and so many labels of each.
+REVERSED = ("german-banks-2012", "german-industries-2012", "dutch-gaap-2016")
+_REVERSED_SCORED = 300
 SOURCE_ONLY = ("uk", "fibo", "fibo-definitions")
 HALVED = ("uk", "fibo", "dutch", "eurostat")
 # What a checksum must leave of a divisor. One fifth of STW's odd ones is scored, another fitted on.
@@ -160,6 +163,14 @@ def tuning_sets() -> list[LabelSet]:
     """Four dev sets, without the English labels that the test set has too."""
     names = ("german-banks-2012", "german-industries-2012", "dutch-gaap-2016", "icb-industries")
     return [load("dev", name, _test_labels()) for name in names]
+
+
+def reversed_pairs(name: str, scored: bool = True) -> list[tuple[str, str]]:
+    """German and English, in a fixed random order: those that are scored, or those to fit on."""
+    labels = load("dev", name, _test_labels())
+    english = dict(zip(labels.references, labels.sources, strict=True))
+    pairs = sorted(english.items(), key=lambda pair: hashlib.sha256(pair[0].encode()).digest())
+    return pairs[:_REVERSED_SCORED] if scored else pairs[_REVERSED_SCORED:]
 
 
 def _source_only(name: str, aside: bool) -> Case:

@@ -15,7 +15,7 @@ from ontotrans.options import ENGINES, QUALITIES, LlmOptions, RunOptions
 from ontotrans.pack import pack_for
 from ontotrans.progress import Progress, ignore_progress
 from ontotrans.project.memories import read_memories
-from ontotrans.terms.built_in import built_in_lexicon, built_in_pairs
+from ontotrans.terms.built_in import built_in_lexicon, built_in_pairs, is_far_from_domain
 from ontotrans.terms.loading import describe_conflicts, load_terms
 from ontotrans.terms.matching import TermIndex
 from ontotrans.training.neural.adaptation import Adaptation
@@ -32,7 +32,13 @@ from ontotrans.translation.sources import SOURCES, Source
 # Alone, the phrase engine needs enough for one to break no rule, and for siblings to differ. Beside
 # other sources fewer do, and each costs time to judge.
 _PHRASE_CANDIDATES = {"phrase": 10, "hybrid": 5, "neural": 0}
+_CANDIDATES_WITHOUT_MODEL = 15
 _BEAM_OF_THE_LARGE_MODEL = 3
+_NO_MODEL = "translated without a neural model, so check the word order: {}"
+_FAR_FROM_FINANCE = (
+    "these labels are far from finance, and most of their words have no built-in term; give a "
+    "--lexicon of their field, which build-lexicon makes (--no-finance drops the finance terms)"
+)
 _NO_TERMS = (
     "there are no finance terms for {} to {}, so a general model may take terms literally; give "
     "--glossary, --llm, or --engine phrase with --memory (--no-finance silences this)"
@@ -49,8 +55,9 @@ def assemble(
     model: Engine | None = None,
     llm: LlmOptions | None = None,
 ) -> tuple[Pipeline, tuple[str, ...]]:
-    """The pipeline, and what is odd about its term files. Only `llm` loads a model now.
+    """The pipeline, and what is odd about its term files.
 
+    A model is loaded now only for `llm`, and for a pack that can do without one.
     `model` takes the place of the neural model that the options name.
     """
     _check(options)
@@ -77,10 +84,22 @@ def assemble(
         )
 
     def phrase(origin: Path | Starter) -> PhraseEngine:
-        return PhraseEngine(source, target, origin, _PHRASE_CANDIDATES[engine])
+        count = _PHRASE_CANDIDATES[engine] if model or not is_hybrid else _CANDIDATES_WITHOUT_MODEL
+        return PhraseEngine(source, target, origin, count)
 
     has_own_model = bool(model or options.model)
     model = None if engine == "phrase" else model or neural(options.model)
+    weights = read_weights(pack.weights)
+    if has_own_model or not pack.models:  # the confidence is calibrated for the pack's models
+        weights = replace(weights, doubtful=0.0)
+    if is_hybrid and not has_own_model and pack.weights_without_model:
+        try:
+            model = neural(None).ready()
+        except ModelError as error:
+            if options.adapt:
+                raise
+            model, weights = None, read_weights(pack.weights_without_model)
+            notices += (_NO_MODEL.format(str(error).partition("; ")[0]),)
     pairs = () if engine == "neural" else built_in_pairs(pack)
     # Beside a neural model the lexicon is only markup: what was mined must not pass for fluent.
     mined = () if model else tuple(lexicon.pairs())
@@ -90,13 +109,14 @@ def assemble(
         known = " or ".join(its.name for its in styles)
         advice = f"choose {known}" if known else "styles come with the built-in terms"
         raise OntotransError(f"there is no style '{options.style}' in this run; {advice}")
+    opens_compounds = language_for(source).has_closed_compounds
     knowledge = Knowledge(
         source=language_for(source),
         target=language_for(target),
         separators=(Separators.of(source), Separators.of(target)),
         glossary=glossary,
         lexicon=lexicon,
-        built_in_terms=built_in_lexicon(pack) if model else None,
+        built_in_terms=built_in_lexicon(pack) if model or opens_compounds else None,
         built_in_pairs=pairs,
         senses=Senses(pack.senses, language_for(source)) if pack.senses else None,
         styles=styles if is_hybrid else (),
@@ -107,9 +127,7 @@ def assemble(
         own_phrase_model=phrase(options.phrase_model) if options.phrase_model else None,
         uses=WHOLE_FILE if is_hybrid else frozenset(),
     )
-    weights, models = read_weights(pack.weights), None
-    if has_own_model or not pack.models:  # the confidence is calibrated for the pack's models
-        weights = replace(weights, doubtful=0.0)
+    models = None
     if is_hybrid and model:
         name, pair = options.model or pack.model, (source, target)
         adaptation = Adaptation(options.adapt, name, model, neural, pair, device, progress)
@@ -138,13 +156,18 @@ class _Models:
     large: NeuralEngine | None
     needs_large: bool
     _fallback: tuple[str, ...] = ()
+    _advice: tuple[str, ...] = ()
 
     @property
     def notices(self) -> Sequence[str]:
-        return (*self.adaptation.notices, *self._fallback)
+        return (*self.adaptation.notices, *self._fallback, *self._advice)
 
-    def fitted(self, knowledge: Knowledge, to_translate: int) -> Knowledge:
-        if adapted := self.adaptation.adapted(knowledge, to_translate):
+    def fitted(self, knowledge: Knowledge, labels: Sequence[str]) -> Knowledge:
+        if not self._advice and is_far_from_domain(
+            labels, knowledge.built_in_terms, knowledge.lexicon
+        ):
+            self._advice = (_FAR_FROM_FINANCE,)
+        if adapted := self.adaptation.adapted(knowledge, len(labels)):
             return replace(knowledge, model=adapted)
         try:
             large = self.large and self.large.ready().narrowed(_BEAM_OF_THE_LARGE_MODEL)

@@ -27,6 +27,8 @@ class Pack:
     target: str
     general_model: str  # on the model hub
     weights: Path  # of the chooser and the confidence
+    # With these, the default runs on the other sources where no neural model can be had.
+    weights_without_model: Path | None = None
     domain: str = ""
     # For "fast" and "best", a folder of the pack with an adapter. Its name is the model's name.
     models: Mapping[str, str] = field(default_factory=dict, hash=False)
@@ -43,14 +45,19 @@ class Pack:
 
 
 def pack_for(source: str, target: str, with_domain: bool = True) -> Pack:
-    """Without its domain, a pack has only its general model and its weights."""
+    """Without its domain, a pack has only its weights and its small model, which reads hints."""
     source, target = primary_subtag(source), primary_subtag(target)
     settings = _manifest(PACKS / "any")
     if published := json.loads(_PUBLISHED_MODELS.read_bytes()).get(f"{source}-{target}"):
         settings["general_model"] = published
     settings |= _manifest(PACKS / f"{source}-{target}")
     if not with_domain:
-        settings = {key: settings[key] for key in ("general_model", "weights")}
+        small = {
+            quality: name
+            for quality, name in settings.get("models", {}).items()
+            if quality == "fast"
+        }
+        settings = {key: settings[key] for key in ("general_model", "weights")} | {"models": small}
     settings["general_model"] = settings["general_model"].format(source=source, target=target)
     return Pack(source=source, target=target, **settings)
 
@@ -72,7 +79,7 @@ def _manifest(folder: Path) -> dict[str, Any]:
         raise InputError(path, f'a pack has no "{min(unknown)}"')
     for key in settings.keys() & {"terms", "pairs"}:
         settings[key] = tuple(file for name in settings[key] for file in _files(path, name))
-    for key in settings.keys() & {"senses", "styles", "trial", "weights"}:
+    for key in settings.keys() & {"senses", "styles", "trial", "weights", "weights_without_model"}:
         settings[key] = _files(path, settings[key])[0]
     return settings
 

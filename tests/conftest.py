@@ -54,7 +54,7 @@ def untrained_t5(tmp_path_factory):
 @pytest.fixture(scope="session")
 def stock(cache_folder):
     """The pretrained model that the finance model starts from."""
-    return _downloaded(Translator(finance=False, device="cpu"))
+    return _downloaded(Translator(model="google-t5/t5-small", finance=False, device="cpu"))
 
 
 @pytest.fixture(scope="session")

@@ -25,7 +25,7 @@ def add_pack(tmp_path, monkeypatch):
     ("arguments", "model"),
     [
         (("en-GB", "de-CH"), "finance-en-de"),
-        (("en", "de", False), "google-t5/t5-small"),
+        (("en", "de", False), "finance-en-de"),
         (("en", "fr"), "google-t5/t5-small"),
         (("de", "en"), "Helsinki-NLP/opus-mt-de-en"),
         (("es", "it"), "Helsinki-NLP/opus-mt-es-it"),

@@ -2,4 +2,4 @@
 
 from evaluation.running import run_part
 
-run_part(__package__, "quality", "indexing")
+run_part(__package__, "quality", "indexing", "targets")

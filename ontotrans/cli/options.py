@@ -56,7 +56,7 @@ def add_model_options(group: argparse._ActionsContainer) -> None:
 
 def add_finance_and_device_options(group: argparse._ActionsContainer) -> None:
     add = group.add_argument
-    add("--no-finance", action="store_true", help="without the built-in finance model and terms")
+    add("--no-finance", action="store_true", help="without the built-in finance terms")
     add("--device", choices=["auto", "cpu", "cuda"], default="auto", help="default: auto")
 
 

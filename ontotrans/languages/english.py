@@ -24,6 +24,12 @@ _ELLIPSIS = re.compile(
 _PART_WITH_PREPOSITION = re.compile(
     r"(?:of which|thereof):? (?:against|at|for|from|in|on|to|with) ", re.IGNORECASE
 )
+# Labels say "Change in provision for taxes", but "Profit for the year" and "under the Act".
+_NEEDLESS_ARTICLE = re.compile(
+    r"\b((?:[Oo]f|[Ii]n|[Ff]or|[Ff]rom|[Oo]n|[Tt]o|[Ww]ith|and|or|between|regarding) )the "
+    r"(?![A-Z]|(?:[\w-]+ ){0,2}(?:year|period|company|entity|group|parent|sheet|date|end|beginning"
+    r"|case|event|course|form|basis|same|extent|exception|meaning|public|future|method)\b)"
+)
 _CITATION = re.compile(
     r"""(?:\b(?P<before>[A-Z][a-z]*[A-Z][A-Za-z]*)\ )?
     \b(?:[Ss]\.|[Ss]ec\.|[Ss]ection)\ ?(?P<section>\d+[a-z]?)
@@ -146,6 +152,11 @@ class English(Language):
         "used were what when where whether whose will would"
     )
     uses_title_case = True
+    inflects_only_for_number = True
+
+    def in_label_style(self, text: str) -> str:
+        text = re.sub(r"^[Tt]hereof\b:?", "Of which", text)
+        return _NEEDLESS_ARTICLE.sub(r"\1", text)
 
     def plain_wording(self, text: str) -> str:
         return re.sub(r"(?<=[a-z]{3})\((e?s)\)", r"\1", text)  # "branch(es)"

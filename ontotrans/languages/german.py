@@ -118,6 +118,12 @@ class German(Language):
             for start in starts
         )
 
+    def plural(self, noun: str) -> str | None:
+        return german_words.plural(noun)
+
+    def plain_wording(self, text: str) -> str:
+        return re.sub(r"(?<=[a-zäöüß]{3})\((e?n|e|s)\)", r"\1", text)  # "Betriebsstätte(n)"
+
     def split_compounds(self, text: str) -> list[str]:
         return list(german_agreement.split_compounds(text))
 

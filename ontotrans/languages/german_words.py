@@ -18,6 +18,7 @@ _PREFIXES = word_set(
     "ab an anti auf aus außer bei de dis ein ent ex fehl her hin in inter intra ko makro mikro "
     "miss mono multi nach poly prä re rück sub trans um un ur vor zu"
 )
+_SHORTEST_HEAD = 4
 _LINKS = ("", "s", "es", "n", "en", "e", "er")
 # An ending that makes a word of a verb's stem, and one that makes a word of another word.
 _OF_A_VERB = re.compile(r"(\w{3,})(?:ung(?:en)?|er[ns]?|bar(?:e[mnrs]?|keit)?|end(?:e[mnrs]?)?)")
@@ -32,6 +33,29 @@ _SHORTEST_ADJECTIVE_IN_A_COMPOUND = 5
 def lemma(form: str) -> str | None:
     """One of the dictionary forms of a word in exactly this spelling."""
     return dictionary("de").get(form)
+
+
+def plural(noun: str) -> str | None:
+    """Of one noun, or of its last part. The dictionary has forms, but not which is which."""
+    if not (noun.isalpha() and noun.istitle()) or noun.endswith(("er", "el", "en", "lein")):
+        return None
+    for cut in range(len(noun) - _SHORTEST_HEAD + 1):
+        if lemma(head := noun[cut:].capitalize()) == head:
+            umlauted = re.sub("(au|[aou])(?=[^aeiouäöü]*$)", _umlaut, head.lower())
+            forms = [
+                umlauted + "er",
+                umlauted + "e",
+                *(head.lower() + end for end in ("er", "e", "en")),
+            ]
+            if head.endswith(("e", "or")):
+                forms = [head.lower() + ("n" if head.endswith("e") else "en"), *forms[1:2]]
+            found = next((form for form in forms if lemma(form.capitalize()) == head), None)
+            return (noun[:cut] + found).capitalize() if found else None
+    return None
+
+
+def _umlaut(vowel: re.Match[str]) -> str:
+    return {"a": "ä", "o": "ö", "u": "ü", "au": "äu"}[vowel[0]]
 
 
 def is_listed(word: str) -> bool:

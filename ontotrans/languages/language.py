@@ -77,6 +77,8 @@ class Language:
     has_full_dictionary = False
     # If so, labels lose their Title Case before they are translated.
     uses_title_case = False
+    # If so, a noun that is not in its dictionary form is a plural.
+    inflects_only_for_number = False
     # If so, its nouns have a capital, and the phrase engine splits and joins them.
     has_closed_compounds = False
     # Words before which the first part of a compound stands with a hyphen: "Lohn- und".
@@ -114,6 +116,14 @@ class Language:
         return []
 
     def with_endings_mended(self, text: str) -> str:
+        return text
+
+    def plural(self, noun: str) -> str | None:
+        """None if it is the same, or is not known."""
+        return None
+
+    def in_label_style(self, text: str) -> str:
+        """A translation that is no sentence, as this language words its labels."""
         return text
 
     def plain_wording(self, text: str) -> str:

@@ -18,7 +18,7 @@ _LEFT_OUT |= {"XAG", "XAU", "XPD", "XPT"}  # "Gold" as a currency is an ounce of
 # The built-in terms cover 66 to 89% of the words of the finance sets, and 15 to 38% of those of
 # product and library terms.
 _LEAST_COVERED = 0.5
-_LABELS_TO_JUDGE_BY = 500
+_FEWEST_LABELS, _LABELS_TO_JUDGE_BY = 30, 500
 
 
 @cache
@@ -38,10 +38,20 @@ def built_in_pairs(pack: Pack) -> tuple[tuple[str, str], ...]:
 def is_in_domain(labels: Sequence[str], pack: Pack) -> bool:
     """Whether the labels are of the field that the pack's terms are for."""
     terms = built_in_lexicon(pack)
-    return terms is not None and covered_share(labels, terms) >= _LEAST_COVERED
+    return terms is not None and _covered_share(labels, terms) >= _LEAST_COVERED
 
 
-def covered_share(labels: Sequence[str], terms: TermIndex) -> float:
+def is_far_from_domain(labels: Sequence[str], terms: TermIndex | None, lexicon: TermIndex) -> bool:
+    """Whether there are enough labels to tell, and the user has no lexicon for them yet."""
+    if terms is None or lexicon.entries or len(labels) < _FEWEST_LABELS:
+        return False
+    # German hides most of its terms in compounds.
+    return (
+        not terms.language.has_closed_compounds and _covered_share(labels, terms) < _LEAST_COVERED
+    )
+
+
+def _covered_share(labels: Sequence[str], terms: TermIndex) -> float:
     sample = sorted(set(labels))
     sample = sample[:: 1 + len(sample) // _LABELS_TO_JUDGE_BY]
     every = sum(len(uncovered_words(text, (), terms.language)) for text in sample)

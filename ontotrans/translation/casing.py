@@ -57,9 +57,13 @@ def capitalised(text: str) -> str:
     return text[0].upper() + text[1:]
 
 
-def cased_like(source: str, translation: str, language: Language) -> str:
-    """A label starts with a capital, but "of which" gives "davon": only a noun needs one."""
-    return cased_as_piece(source, capitalised(_with_names_restored(source, translation)), language)
+def cased_like(source: str, translation: str, language: Language, marks_names: bool = True) -> str:
+    """A label starts with a capital, but "of which" gives "davon": only a noun needs one.
+
+    `marks_names` is whether a capital in the source shows a name, and not just a noun.
+    """
+    restored = _with_names_restored(source, translation) if marks_names else translation
+    return cased_as_piece(source, capitalised(restored), language)
 
 
 def cased_as_piece(source: str, translation: str, language: Language) -> str:

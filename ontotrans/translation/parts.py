@@ -66,7 +66,8 @@ class Parts:
         """With the phrase's own casing and markup, and the target language's numbers."""
         source, task, flags = phrase.text, phrase.task, found.flags
         texts = [
-            cased_like(source, text, task.target) for text in (found.text, *found.alternatives)
+            cased_like(source, text, task.target, not task.source.has_closed_compounds)
+            for text in (found.text, *found.alternatives)
         ]
         if not task.markup:
             texts = [spaced_like(source, self._localised(source, text)) for text in texts]

@@ -32,7 +32,7 @@ class Models(Protocol):
     @property
     def notices(self) -> Sequence[str]: ...
 
-    def fitted(self, knowledge: Knowledge, to_translate: int) -> Knowledge: ...
+    def fitted(self, knowledge: Knowledge, labels: Sequence[str]) -> Knowledge: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,7 +102,7 @@ class Pipeline:
         if self.llm and parts.tasks:
             self.llm.begin(knowledge)
         if self.models and parts.tasks:
-            knowledge = self.models.fitted(knowledge, len(requests))
+            knowledge = self.models.fitted(knowledge, [request.text for request in requests])
         chooser = Chooser(knowledge, self.weights)
         chosen = self._solved(parts.tasks, knowledge, chooser)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from ontotrans.engines.engine import Engine, Markup
 from ontotrans.languages.language import Language
+from ontotrans.terms.compounds import with_compounds_opened
 from ontotrans.terms.matching import Match, TermIndex, overlaps
 from ontotrans.translation.casing import normal_case
 from ontotrans.translation.protection import VERBATIM, Protected, find_protected, plain_punctuation
@@ -44,7 +45,7 @@ class TaskMaker:
         for citation in reversed(self.source.citations(text)):
             if cited := self.target.cited(citation):
                 text = text[: citation.start] + cited + text[citation.end :]
-        return text
+        return with_compounds_opened(text, (self.glossary, self.lexicon), self.built_in)
 
     def as_written(
         self, text: str, own_terms: OwnTerms, markup: tuple[Markup, ...] = (), written: str = ""
@@ -79,6 +80,7 @@ class TaskMaker:
             protected = [span for span in protected if not _is_acronym(text, span)]
         taken = [*taken, *protected]
         mined = self.lexicon.find(text, lambda match: not overlaps(match, taken), written)
+        mined = [self._in_its_number(hint, text) for hint in mined]
         # Our own terms are trusted with a number too: "Tier 1 capital" is "Kernkapital".
         taken = [span for span in taken if span not in numbers]
 
@@ -92,6 +94,16 @@ class TaskMaker:
                 hints.append(hint)
         hints.sort(key=lambda hint: hint.start)
         return tuple(hints), tuple(hint for hint in hints if hint in mined)
+
+    def _in_its_number(self, hint: Match, text: str) -> Match:
+        """Titles and headwords are singular, and a model often copies a hint as it stands."""
+        last, listed = text[hint.start : hint.end].lower().split()[-1], hint.source.lower()
+        is_plural = (
+            hint.is_inflected and self.source.inflects_only_for_number and not listed.endswith(last)
+        )
+        if is_plural and (plural := self.target.plural(hint.targets[0])):
+            return replace(hint, targets=(plural, *hint.targets))
+        return hint
 
 
 def cuts(term: Match, protected: Iterable[Protected]) -> bool:

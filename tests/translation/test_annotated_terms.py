@@ -34,7 +34,7 @@ def asked(label, terms=None, finance=True, **options):
 
 def test_the_glossary_binds_and_the_lexicon_hints_after_a_mask(write):
     files = {"glossary": write("g.tsv", "widget\tDing"), "lexicon": write("l.tsv", "gadget\tGerät")}
-    assert asked("{0} widgets and gadgets", **files) == "X1 [widgets=Ding] and [gadgets?Gerät]"
+    assert asked("{0} widgets and gadgets", **files) == "X1 [widgets=Ding] and [gadgets?Geräte]"
 
 
 def test_built_in_terms_are_hints_unless_switched_off():

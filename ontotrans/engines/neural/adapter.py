@@ -77,7 +77,7 @@ def merge(adapter: Path, base: Path, output: Path) -> None:
     if _digest(model) != description["base_digest"]:
         raise ModelError(
             f"{base}: these are not the weights of {description['base']} that the built-in model "
-            "was trained from; --no-finance translates without it"
+            "was trained from; --model names another to translate with"
         )
     with original.explained(f"{adapter} cannot be merged"), torch.no_grad():
         for name, weight in model.named_parameters():

@@ -66,7 +66,8 @@ class NeuralJob:
         source, target = normalise_pair(self.source, self.target)
         if self.output == STANDARD_STREAM:
             raise OutputError("a neural model is a folder, and cannot go to standard output")
-        name = self.model or pack_for(source, target, self.finance).model
+        pack = pack_for(source, target)
+        name = self.model or (pack.model if self.finance else pack.general_model)
         checkpoint = Path(f"{self.output.resolve()}.checkpoint")
         with joined(self.device) as worker, self._folder(worker.is_first) as folder:
             progress = progress if worker.is_first else ignore_progress

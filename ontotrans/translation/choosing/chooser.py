@@ -10,7 +10,7 @@ from ontotrans.translation.choosing.confidence import confidence, reasons, signs
 from ontotrans.translation.choosing.features import BY_A_MODEL, Describer, uses
 from ontotrans.translation.choosing.weights import Weights, weighed
 from ontotrans.translation.knowledge.knowledge import Knowledge
-from ontotrans.translation.sources.neural import first_input
+from ontotrans.translation.sources.neural import first_input, replaced_terms
 from ontotrans.translation.sources.parent import governed_preposition
 from ontotrans.translation.types import Candidate, Flag, Proposal, Task
 
@@ -41,6 +41,8 @@ def checked(
         if candidate.faults is None:
             candidate.faults = rules.faults(task, candidate.text)
         mended = candidate.text if task.markup else task.target.with_endings_mended(candidate.text)
+        if not (task.markup or task.is_sentence):
+            mended = task.target.in_label_style(mended)
         # Not where that would spoil a protected span.
         if mended != candidate.text and len(rules.faults(task, mended)) <= len(candidate.faults):
             candidate.text = mended
@@ -169,6 +171,7 @@ def _defects(task: Task, candidate: Candidate) -> tuple[int, ...]:
     )  # a built-in term that is the whole label
     if "neural" in task.drafts and not BY_A_MODEL & set(candidate.sources):
         unmet += rules.copied_share(task, text) == 1  # the others copy whatever they do not know
+    unmet += bool(replaced_terms(task, text))
     if preposition := governed_preposition(task, task.drafts.get("in context")):
         unmet += text.lower().split()[1:2] != [preposition]
     is_patched = any(doubt.code == "pieces" for doubt in candidate.doubts)

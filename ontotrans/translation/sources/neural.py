@@ -5,10 +5,13 @@ from dataclasses import dataclass, replace
 
 from ontotrans.engines.engine import Engine, MarkedText
 from ontotrans.progress import Progress
+from ontotrans.terms.matching import Match
+from ontotrans.translation.doubts import invented_words
 from ontotrans.translation.knowledge.knowledge import Knowledge
 from ontotrans.translation.rules import copied_function_words, copied_share
 from ontotrans.translation.sources.attempts import Attempt, attempted, fewest_faults, ways_for
 from ontotrans.translation.types import Candidate, Task
+from ontotrans.translation.words import words_of
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,36 @@ def translated(tasks: Sequence[Task], model: Engine, progress: Progress) -> list
                 candidate.neural_score = candidate.score
             candidate.score += _bonus(task, candidate.text, bonuses)
         candidates.sort(key=fewest_faults)
+    _add_lexicon_terms(tasks, found, model, progress)
     return found
+
+
+def _add_lexicon_terms(
+    tasks: Sequence[Task], found: list[list[Candidate]], model: Engine, progress: Progress
+) -> None:
+    """Where the model invents a word in place of a term of the user's lexicon, the term binds."""
+    bound = {
+        index: replace(
+            task, terms=(*task.terms, *terms), hints=tuple(h for h in task.hints if h not in terms)
+        )
+        for index, task in enumerate(tasks)
+        if found[index] and (terms := replaced_terms(task, found[index][0].text))
+    }
+    again = attempted(list(bound.values()), model, ways_for(model)[:1], progress)
+    for index, candidates in zip(bound, again, strict=True):
+        task, score = tasks[index], found[index][0].score
+        sound = (its for its in candidates if not its.faults and not replaced_terms(task, its.text))
+        found[index][:0] = [replace(its, score=score) for its in sound][:1]
+
+
+def replaced_terms(task: Task, text: str) -> list[Match]:
+    """The terms of the user's lexicon that the text lacks, if it has an invented word."""
+    lacking = [hint for hint in task.mined if hint in task.hints and not task.uses(hint, text)]
+    if not lacking:
+        return []
+    given = [task.text, *(its for match in (*task.terms, *task.hints) for its in match.targets)]
+    known = frozenset(words_of(" ".join(given)))
+    return lacking if invented_words(text, task.target, known, known) else []
 
 
 def first_input(task: Task, model: Engine) -> tuple[MarkedText, Attempt]:

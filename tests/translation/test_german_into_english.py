@@ -1,0 +1,68 @@
+import re
+
+import pytest
+
+from ontotrans import Translator
+from ontotrans.engines.neural import engine
+from ontotrans.errors import ModelNotFoundError
+from ontotrans.languages import language_for
+from ontotrans.terms.compounds import with_compounds_opened
+from ontotrans.terms.matching import TermIndex
+
+GERMAN = language_for("de")
+
+
+@pytest.fixture
+def no_model(monkeypatch):
+    def refused(name, progress):
+        raise ModelNotFoundError(name)
+
+    monkeypatch.setattr(engine, "converted_model", refused)
+
+
+def test_without_a_neural_model_the_default_translates_and_says_so(no_model, write):
+    glossary = write("glossary.tsv", "de\ten\nRücklage\tnest egg\n")
+    translator = Translator("de", "en", glossary=glossary)
+    labels = [
+        "Forderungen gegen verbundene Unternehmen",
+        "Höhe der Urlaubsrücklage",
+        "Aufwand für Restitution",
+    ]
+    receivables, reserve, restitution = translator.translate_labels(labels)
+    assert re.match("(Receivables from|Amounts owed by) affiliated ", receivables.text)
+    assert "nest egg" in reserve.text
+    assert restitution.text.endswith(" restitution")
+    assert any("without a neural model" in notice for notice in translator.notices)
+
+
+@pytest.mark.parametrize(
+    ("text", "opened"),
+    [
+        ("Sonstige Urlaubsrückstellungen", "Sonstige Urlaubs Rückstellungen"),
+        ("Rückstellungsspiegel", "Rückstellungs Spiegel"),
+        ("Umsatzsteuer und Hundesteuer", "Umsatzsteuer und Hunde Steuer"),
+        ("Steuerrücklage", "Steuer Rücklage"),
+        ("Kapitalrücklage", "Kapitalrücklage"),
+        ("www.Hundesteuer.example", "www.Hundesteuer.example"),
+    ],
+)
+def test_a_compound_opens_only_for_a_term_of_the_users(text, opened):
+    own = TermIndex.of_pairs([("Rückstellung", "a"), ("Steuer", "b"), ("Lage", "c")], GERMAN)
+    built_in = TermIndex.of_pairs([("Umsatzsteuer", "VAT"), ("Rücklage", "reserve")], GERMAN)
+    assert with_compounds_opened(text, [own], built_in) == opened
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        (
+            "Change in the provision for the life insurance",
+            "Change in provision for life insurance",
+        ),
+        ("Thereof subject to VAT", "Of which subject to VAT"),
+        ("Profit for the financial year", "Profit for the financial year"),
+        ("Loans to the European Union", "Loans to the European Union"),
+    ],
+)
+def test_english_labels_do_without_needless_articles(text, label):
+    assert language_for("en").in_label_style(text) == label
