@@ -126,8 +126,8 @@ def _check(option: str, value: object) -> None:
         expected, fits = "a list of files", isinstance(value, list) and all(map(_is_name, value))
     elif option in ("model", "phrase_model"):
         expected, fits = "a name or null", value is None or _is_name(value)
-    elif choices := {"quality": QUALITIES, "style": STYLES}.get(option):
-        expected, fits = " or ".join([*choices, "null"]), value in (*choices, None)
+    elif optional := {"quality": QUALITIES, "style": STYLES}.get(option):
+        expected, fits = " or ".join([*optional, "null"]), value in (*optional, None)
     elif choices := {"engine": ENGINES, "terms": WAYS_FOR_TERMS}.get(option):
         expected, fits = " or ".join(choices), value in choices
     else:

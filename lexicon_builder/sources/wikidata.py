@@ -97,7 +97,7 @@ def _codes(tag: str) -> list[str]:
 def _texts(item: Any, part: str, codes: Sequence[str]) -> list[str]:
     """Those of the first language that has any. An empty part comes as a list."""
     by_language = item.get(part) or {}
-    own = next((by_language[code] for code in codes if by_language.get(code)), [])
+    own: Any = next((by_language[code] for code in codes if by_language.get(code)), [])
     texts = (its["value"] for its in (own if isinstance(own, list) else [own]))
     return [text for text in texts if text.strip() and is_plain_text(text)]
 

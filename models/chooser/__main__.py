@@ -58,10 +58,8 @@ def held_out(examples: Sequence[Example], ratings: Mapping[str, str]) -> Iterato
         weights = fitted([e for e in examples if e.run.name != name], ratings)
         for example in (e for e in examples if e.run.name == name and e.run.finance):
             task, best = example.task, ranked(example, weights.choosing)
-            is_flagged = best[0].faults or best[0].doubts
-            is_flagged = (
-                is_flagged or confidence(signs(task, best), weights.confidence) < weights.doubtful
-            )
+            chance = confidence(signs(task, best), weights.confidence)
+            is_flagged = bool(best[0].faults or best[0].doubts) or chance < weights.doubtful
             setting = example.run.quality + (", half approved" if example.run.is_half else "")
             first = task.drafts.get("large") or task.drafts["neural"]
             for system, candidate in (("the model's first", first), ("chosen", best[0])):

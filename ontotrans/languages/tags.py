@@ -31,7 +31,7 @@ def usual_tag(text: str) -> str:
         return primary + dash + rest
     code = str(get_global("language_aliases").get(name, ""))
     if len(name) > 3:
-        codes = (code for code in Locale("en").languages if len(code) == 2)
+        codes = (code for code in map(str, Locale("en").languages) if len(code) == 2)
         code = next((code for code in codes if name in language_names(code)), "")
     return code + dash + rest if len(code) == 2 else text
 

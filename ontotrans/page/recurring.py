@@ -97,7 +97,8 @@ def _weight(stems: _Stems, rows: Sequence[ReviewRow], disagreement: float) -> fl
 def _described(
     text: str, stems: _Stems, rows: list[ReviewRow], overall: Counter[_Stems], terms: Terms
 ) -> RecurringTerm:
-    groups, left = [], rows
+    groups: list[tuple[str, list[ReviewRow]]] = []
+    left = rows
     known = _known_translations(text, rows, terms)
     while left and len(groups) < _TRANSLATIONS_SHOWN:
         options = [*known, *_going_with(left, rows, len(stems), overall, terms.target)]

@@ -194,9 +194,8 @@ def _unquoted(cell: str, separator: str) -> str:
 def _concepts(path: Path, source: str, target: str) -> Iterator[Entry]:
     """TBX and TMX, one concept at a time."""
     tags = [concept for concept, _ in CONCEPT_TAGS.values()]
-    parser: Any = etree.XMLPullParser(
-        ("end",), tag=tags, resolve_entities="internal", remove_comments=True, collect_ids=False
-    )
+    settings: dict[str, Any] = {"resolve_entities": "internal", "collect_ids": False}
+    parser: Any = etree.XMLPullParser(("end",), tag=tags, remove_comments=True, **settings)
     try:
         for block in read_blocks(path):
             parser.feed(block)

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ontotrans.files.text import writable
-from ontotrans.terms.matching import TermIndex
+from ontotrans.terms.matching import Span, TermIndex
 from ontotrans.translation.casing import cased_like, is_sentence_case
 from ontotrans.translation.knowledge.knowledge import Knowledge
 from ontotrans.translation.knowledge.memory import Memory, text_key
@@ -129,8 +129,8 @@ class Parts:
         items = list_items(words, knowledge.source, knowledge.engine.usual_spelling)
         if len(items) > 1 and "nesting" in knowledge.uses:
             task = self._task(words, request)
-            spans = (task.text[its.start : its.end] for its in (*task.terms, *task.protected))
-            cuts_a_term = any(re.search("[,;] ", span) for span in spans)
+            spans: list[Span] = [*task.terms, *task.protected]
+            cuts_a_term = any(re.search("[,;] ", task.text[x.start : x.end]) for x in spans)
             if not cuts_a_term and not knowledge.usage.labels.find(words):
                 return items
         return [Segment(words, "words")]

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from ontotrans.engines.engine import UNKNOWN
 from ontotrans.languages.language import Language
-from ontotrans.terms.matching import Match, TermIndex, overlaps
+from ontotrans.terms.matching import Match, Span, TermIndex, overlaps
 from ontotrans.translation.numbers import keeps_digits, unmatched_numbers
 from ontotrans.translation.protection import (
     VERBATIM,
@@ -236,7 +236,8 @@ def _lost_meaning(task: Task, translation: str) -> Iterator[Flag]:
         if not possible or not pattern.search(task.text) or possible.search(translation):
             continue
         trusted = [h for h in task.hints if h not in task.mined and task.uses(h, translation)]
-        spans = [(span.start, span.end) for span in (*task.protected, *task.terms, *trusted)]
+        covered: list[Span] = [*task.protected, *task.terms, *trusted]
+        spans = [(span.start, span.end) for span in covered]
         for word in pattern.finditer(task.text):
             if not any(start <= word.start() < end for start, end in spans):
                 lost = "a negation" if kind == "negation" else f'the sense of "{word[0]}"'

@@ -1,0 +1,1 @@
+"""The recipes and cards of what ships in the packs."""
