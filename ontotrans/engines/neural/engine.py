@@ -236,7 +236,8 @@ class NeuralEngine(Engine):
         phrases: tuple[str, ...] = ()
         if self._is_constrained:
             phrases = tuple(term.target for term in terms if not term.is_hint)
-            terms = [term for term in terms if term.is_hint]
+            # Unless it is told of the term too, a model writes its own word beside it.
+            terms = [replace(term, is_hint=True) for term in terms]
         method: Method = "replace" if self._model.info.annotation == "replace" else "append"
         split = self._subwords.split
         tokens = tagged(factored(text.text, terms if self.takes_hints() else (), method, split))
