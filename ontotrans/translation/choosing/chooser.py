@@ -170,7 +170,10 @@ def _defects(task: Task, candidate: Candidate) -> tuple[int, ...]:
         if not hint.is_inflected and hint in task.offered and hint not in task.mined
     )  # a built-in term that is the whole label
     if "neural" in task.drafts and not BY_A_MODEL & set(candidate.sources):
-        unmet += rules.copied_share(task, text) == 1  # the others copy whatever they do not know
+        # The other sources copy a word that they do not know, and leave compounds apart.
+        copies = any(doubt.code == "unknown word" for doubt in candidate.doubts)
+        apart = any(_is_spaced_out(text, draft.text) for draft in task.drafts.values())
+        unmet += copies or apart or rules.copied_share(task, text) == 1
     unmet += bool(replaced_terms(task, text))
     if preposition := governed_preposition(task, task.drafts.get("in context")):
         unmet += text.lower().split()[1:2] != [preposition]
@@ -186,6 +189,11 @@ def _is_worth_offering(task: Task, candidate: Candidate) -> bool:
     is_odd = any(doubt.code in ("invented", "split compound") for doubt in candidate.doubts)
     is_sound = not (candidate.faults or is_odd or task.target.wrong_endings(candidate.text))
     return is_sound and rules.copied_share(task, candidate.text) < 1
+
+
+def _is_spaced_out(text: str, other: str) -> bool:
+    is_same = text.lower().replace(" ", "") == other.lower().replace(" ", "")
+    return is_same and len(text) > len(other)
 
 
 def _is_parents_label(task: Task, text: str) -> bool:
