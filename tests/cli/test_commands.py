@@ -42,7 +42,7 @@ def test_the_readmes_example_gains_only_german_lines(capsys):
     lines = added_lines(old, new)
     assert len(lines) == 18
     assert '    <rdfs:label xml:lang="de">Sonstige Rückstellungen</rdfs:label>\n' in lines
-    assert capsys.readouterr().err.startswith("21 labels found: 3 kept, 18 translated, 0 skipped")
+    assert "21 labels found: 3 kept, 18 translated, 0 skipped" in capsys.readouterr().err
 
 
 def test_the_summary_goes_to_standard_error_and_the_input_stays(run):

@@ -103,9 +103,8 @@ def test_no_memory(monkeypatch, capsys, error):
     assert capsys.readouterr().err == "ontotrans: error: there is not enough memory\n"
 
 
-def test_no_temporary_folder(monkeypatch, capsys, tmp_path):
+def test_a_run_needs_no_temporary_folder(monkeypatch, tmp_path):
     monkeypatch.setattr(tempfile, "tempdir", None)
     monkeypatch.setattr(tempfile, "_candidate_tempdir_list", lambda: [str(tmp_path / "none")])
-    assert main([*TRANSLATE.split(), "--review", "review.tsv"]) == 2
-    assert "no temporary folder" in capsys.readouterr().err
-    assert not (tmp_path / "labels.de.ttl").exists()
+    assert main([*TRANSLATE.split(), "--review", "review.tsv"]) == 0
+    assert "@de" in (tmp_path / "labels.de.ttl").read_text("utf-8")

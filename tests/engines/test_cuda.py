@@ -2,6 +2,7 @@ import ctranslate2
 import pytest
 
 from ontotrans import ModelError
+from ontotrans.engines.engine import MarkedText
 from ontotrans.engines.neural import device
 from ontotrans.engines.neural.engine import NeuralEngine
 from ontotrans.progress import ignore_progress
@@ -11,7 +12,9 @@ needs_gpu = pytest.mark.skipif(not ctranslate2.get_cuda_device_count(), reason="
 
 
 def best(engine):
-    return [found[0].text for found in engine.translate(list(PAIRS), ignore_progress)]
+    return [
+        found[0].text for found in engine.translate(list(map(MarkedText, PAIRS)), ignore_progress)
+    ]
 
 
 @needs_gpu

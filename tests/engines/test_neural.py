@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from ontotrans import ModelError, Translator
+from ontotrans.engines.engine import MarkedText
 from ontotrans.engines.neural.converted import converted_model
 from ontotrans.engines.neural.engine import NeuralEngine
 from ontotrans.engines.neural.pairs import marian_language_token
@@ -41,7 +42,7 @@ def test_repeated_texts_are_translated_once_in_batches_sorted_by_length(tiny_t5,
     monkeypatch.setattr("ontotrans.engines.neural.engine._BATCH_TOKENS", {"cpu": 40})
     engine = NeuralEngine("en", "de", str(tiny_t5), "cpu", use_cache=False)
     batches = recording(engine)
-    found = engine.translate(list(PAIRS) * 3, ignore_progress)
+    found = engine.translate(list(map(MarkedText, list(PAIRS) * 3)), ignore_progress)
     batches.sort(key=lambda batch: -len(batch[0].tokens) - len(batch[-1].tokens))
     lengths = [len(source.tokens) for batch in batches for source in batch]
     assert len(batches) > 1
@@ -52,10 +53,12 @@ def test_repeated_texts_are_translated_once_in_batches_sorted_by_length(tiny_t5,
 
 @pytest.mark.parametrize(("use_cache", "batch_count"), [(True, 0), (False, 1)])
 def test_a_later_run_reuses_translations_unless_told_not_to(tiny_t5, use_cache, batch_count):
-    first = NeuralEngine("en", "de", str(tiny_t5), "cpu").translate(["Cash"], ignore_progress)
+    first = NeuralEngine("en", "de", str(tiny_t5), "cpu").translate(
+        [MarkedText("Cash")], ignore_progress
+    )
     engine = NeuralEngine("en", "de", str(tiny_t5), "cpu", use_cache)
     batches = recording(engine)
-    assert engine.translate(["Cash"], ignore_progress) == first
+    assert engine.translate([MarkedText("Cash")], ignore_progress) == first
     assert len(batches) == batch_count
 
 

@@ -10,7 +10,7 @@ from ontotrans.progress import ignore_progress
 
 def candidates(model, label):
     engine = NeuralEngine("en", "de", str(model), "cpu", use_cache=False)
-    return engine.translate([label], ignore_progress)[0]
+    return engine.translate([MarkedText(label)], ignore_progress)[0]
 
 
 @pytest.mark.parametrize(("listed", "is_written"), [("▁Kasse", True), ("▁Aktiva", False)])
@@ -23,7 +23,7 @@ def test_a_model_writes_only_its_shortlist_and_its_input(tiny_t5, tmp_path, list
 @pytest.mark.parametrize("model", ["tiny_t5", "tiny_marian"])
 def test_a_given_translation_scores_as_it_does_in_a_search(model, request):
     engine = NeuralEngine("en", "de", str(request.getfixturevalue(model)), "cpu", use_cache=False)
-    best = engine.translate(["Other provisions"], ignore_progress)[0][0]
+    best = engine.translate([MarkedText("Other provisions")], ignore_progress)[0][0]
     pairs = [(MarkedText("Other provisions"), text) for text in (best.text, "Kasse")]
     own, other = engine.scores(pairs, ignore_progress)
     assert own == pytest.approx(best.score, abs=0.02)

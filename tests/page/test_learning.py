@@ -1,6 +1,7 @@
 """What decisions teach the labels that nobody has reviewed."""
 
 import threading
+import time
 
 import pytest
 from playwright.sync_api import expect
@@ -261,13 +262,19 @@ def test_the_page_says_what_a_correction_changed_and_spares_focus_and_selection(
     assert review.read_bytes() == before
 
 
-def test_a_row_that_is_reached_as_it_is_relearned_stays_as_it_was_shown(page, review):
+def test_a_row_that_is_reached_as_it_is_relearned_stays_as_it_was_shown(page, review, monkeypatch):
+    may_learn, answer = threading.Event(), HintedEngine.answer
+    monkeypatch.setattr(HintedEngine, "answer", lambda *its: may_learn.wait(60) and answer(*its))
     shown = states(review)["Loan provisions"][0]
     polls = []
     page.route("**/state", lambda route: polls.append(route))
     with page.expect_request("**/state"):
         correct(page, RIGHT)
+    page.wait_for_timeout(1000)  # until the page has drawn what the decision itself changed
+    may_learn.set()
+    deadline = time.monotonic() + 60
     while "Loan provisions" not in corrected(review):
+        assert time.monotonic() < deadline
         page.wait_for_timeout(20)
     press(page, "j")
     page.unroute("**/state")

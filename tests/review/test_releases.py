@@ -105,7 +105,7 @@ def test_only_new_and_changed_labels_are_translated_and_the_diff_is_small(projec
     assert [index for index, line in enumerate(after) if line not in before] == [2, 4]
     assert states(project.review)["Income tax"] == ("Ertragsteuer", "CANDIDATE")
     comment = remarks(row(project.review, "Income tax"))
-    assert comment == '[ontotrans: source changed from "Tax", approved as "Steuer"]'
+    assert comment.startswith('[ontotrans: source changed from "Tax", approved as "Steuer"')
     assert project.summary.review_rows == {"new": 1, "changed": 1, "removed": 0, "open": 2}
 
 

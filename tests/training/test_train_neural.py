@@ -205,7 +205,10 @@ def test_a_missing_character_is_added_and_written(train, write, family, request)
     line = "new.tsv -o out --steps 40 --learning-rate 0.02 --no-finance"
     summary = train(line, model=request.getfixturevalue(family))
     engine = NeuralEngine("en", "de", "out", "cpu", use_cache=False)
-    found = [its[0].text for its in engine.translate(["Cash", "Assets"], ignore_progress)]
+    found = [
+        its[0].text
+        for its in engine.translate(list(map(MarkedText, ["Cash", "Assets"])), ignore_progress)
+    ]
     is_t5 = family == "tiny_t5"
     assert (found, summary["new_characters"]) == (["Kasse" + " §" * is_t5, "Aktiva"], "§" * is_t5)
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ontotrans import InputError, OntotransError
+from ontotrans import InputError, OntotransError, Translator
 from ontotrans.terms.line_terms import read_line_terms
 from tests.scripted import ScriptedEngine, scripted_translator
 
@@ -57,7 +57,8 @@ def test_a_built_in_term_that_is_the_whole_label_wins():
 
 def test_a_mined_term_that_is_the_whole_label_loses_to_a_confident_model(write):
     engine = AnnotatedEngine({"[Stocks?Pranger]": "Vorräte"})
-    translator = scripted_translator(engine=engine, lexicon=write("l.tsv", "stocks\tPranger"))
+    lexicon = write("l.tsv", "stocks\tPranger")
+    translator = Translator(engine="neural", model=engine, lexicon=lexicon, finance=False)
     assert translator.translate_labels(["Stocks"])[0].text == "Vorräte"
 
 

@@ -31,7 +31,8 @@ def test_without_a_neural_model_the_default_translates_and_says_so(no_model, wri
     receivables, reserve, restitution = translator.translate_labels(labels)
     assert re.match("(Receivables from|Amounts owed by) affiliated ", receivables.text)
     assert "nest egg" in reserve.text
-    assert restitution.text.endswith(" restitution")
+    assert restitution.text == "Expense for Restitution"  # it may be a name
+    assert restitution.flags == ('the model does not know "Restitution"',)
     assert any("without a neural model" in notice for notice in translator.notices)
 
 

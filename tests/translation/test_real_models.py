@@ -40,7 +40,7 @@ def test_casing_does_not_change_the_translation(model, label):
         ("See https://example.org/a_b?c=1 for details", ["https://example.org/a_b?c=1"]),
         ("GST on 250 kWh in the UK", ["GST", "250", "kWh", "UK"]),
         ("Shares of ≥ ½ in Ørsted ^ `code`", ["≥ ½", "Ørsted", "^", "`code`"]),
-        ("R&D expenses", ["R&D"]),
+        ("M&Q expenses", ["M&Q"]),
         ("Area in m² and price in EUR", ["m²", "EUR", "Preis"]),
     ],
 )

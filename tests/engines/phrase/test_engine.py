@@ -61,7 +61,7 @@ def test_casing_does_not_change_the_translation(fresh, label):
         ("Due in < 1 year & <b>loans</b>", ["< 1 Jahr & <b>Darlehen</b>"]),
         ("Page {0} of %s", ["Seite {0}", " %s"]),
         ("Details: https://example.org/tax_a-b?c=1&d=|", ["https://example.org/tax_a-b?c=1&d=|"]),
-        ("VAT of 5.5% on 1,250 kWh in the 1st year", ["VAT", "5.5%", "1,250 kWh", "1st Jahr"]),
+        ("VAT of 5.5% on 1,250 kWh in the 1st year", ["VAT", "5,5%", "1.250 kWh", "1st Jahr"]),
         ("R&D expenses ||| <s> </s>", ["R&D", "||| <s> </s>"]),
         ("Decrease (increase) in reserves", ["Abnahme (Zunahme) "]),
     ],
