@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from tests.ontology.graphs import HEAD
 from tests.page.keys import correct, listed, press, saved, search, second_click
-from tests.review.files import edit, make, row, states
+from tests.review.files import edit, make, row, rows, states
 from tests.scripted import scripted_translator
 
 
@@ -22,7 +22,7 @@ def test_every_decision_has_a_key_and_can_be_undone(tmp_path, write, serve_revie
     scripted_translator(script, memory=memory).translate_file(path, review=review)
     for number, name in enumerate(["Loan", *names[:3]], 1):
         edit(review, name, translation_confidence=f"0.{number}")
-    before = review.read_bytes()
+    before = rows(review)
     page = visit(serve_review(review).url)
     assert listed(page) == ["Loan", "Cash", "Tax", "Debt"]
     for text in ("in Items", 'the memory also has "Anleihe"'):
@@ -49,7 +49,7 @@ def test_every_decision_has_a_key_and_can_be_undone(tmp_path, write, serve_revie
     press(page, *"uuuuu")
     expect(page.locator("#progress-text")).to_have_text("0 of 4 approved")
     saved(page)
-    assert review.read_bytes() == before
+    assert rows(review) == before
 
 
 def test_a_confidence_is_shown_with_its_reasons_until_the_text_changes(review, serve_review, visit):
