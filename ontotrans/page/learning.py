@@ -28,6 +28,9 @@ _SECONDS_OF_ATTENTION = 15
 _SECONDS_TO_END = 5
 # Of each row. Undoing further back than this translates the row again.
 _CHANGES_REMEMBERED = 25
+_SPARED = (
+    "The candidates that {} wrote do not learn from your decisions; start the page with --llm."
+)
 
 
 @dataclass(frozen=True)
@@ -80,6 +83,7 @@ class Learner:
         self._wake = threading.Event()
         self._is_running = self._is_working = False
         self.trouble = ""
+        self.notices: Sequence[str] = ()
 
     @property
     def is_on(self) -> bool:
@@ -220,11 +224,17 @@ class Learner:
 
     def _outdated(self, snapshot: Snapshot) -> list[str]:
         lessons, details = Lessons(snapshot.rows.values(), self._language), snapshot.details
-        return [
-            id_
-            for id_, row in snapshot.rows.items()
-            if lessons.is_outdated(row, details) or self._lacks_new_term(id_, snapshot)
-        ]
+        due, spared = [], set()
+        for id_, row in snapshot.rows.items():
+            is_outdated = lessons.is_outdated(row, details)
+            # The offline sources are the weaker, so only a glossary term is worth the exchange.
+            if is_outdated and (llm := details.of(row).llm) and not self._retranslator.has_llm:
+                spared.add(llm)
+                is_outdated = False
+            if is_outdated or self._lacks_new_term(id_, snapshot):
+                due.append(id_)
+        self.notices = [_SPARED.format(llm) for llm in sorted(spared)]
+        return due
 
     def _lacks_new_term(self, id_: str, snapshot: Snapshot) -> bool:
         row, terms = snapshot.rows[id_], snapshot.terms

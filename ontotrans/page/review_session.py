@@ -86,7 +86,7 @@ class ReviewSession:
                 "overwritten": len(space.store.overwritten()),
                 "replaced": list(self._replaced.get(tab, ())),
                 "learning": self._learning(tab),
-                "notices": [*space.notices, *self._retranslator.notices],
+                "notices": [*space.notices, *self._retranslator.notices, *self.learner.notices],
             }
             return {**answer, "state": state}
 

@@ -82,7 +82,8 @@ class Retranslation:
         return decisions.proposed(old, it.text, self.maker, it.messages, it.confidence, it.reasons)
 
     def details(self, old: RowDetails) -> RowDetails:
-        new = old.with_proposal(self.proposal.text, self.proposal.alternatives)
+        it = self.proposal
+        new = old.with_proposal(it.text, it.alternatives, it.translator)
         return replace(new, lessons=self.lessons)
 
 
@@ -97,6 +98,10 @@ class Retranslator:
         self._loaded: tuple[RunOptions, Pipeline] | None = None
         self._lock = threading.Lock()
         self.notices: Sequence[str] = ()  # such as that a language model is asked no more
+
+    @property
+    def has_llm(self) -> bool:
+        return self._llm is not None
 
     @property
     def llm_usage(self) -> dict[str, object] | None:

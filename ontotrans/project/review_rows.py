@@ -168,7 +168,7 @@ def _annotated(row: ReviewRow, skipped: str, in_ontology: str | None) -> ReviewR
 def _details(old: RowDetails, row: ReviewRow, label: Label, outcome: Outcome) -> RowDetails:
     proposal = outcome.possible.placed.get(label) or outcome.proposals.get(label)
     if proposal and proposal.origin != "review":
-        old = old.with_proposal(proposal.text, proposal.alternatives)
+        old = old.with_proposal(proposal.text, proposal.alternatives, proposal.translator)
     elif not old.proposed and row.translation and not row.is_persons_work:
         old = old.with_proposal(row.translation, ())
     written = outcome.actual.placed.get(label)

@@ -32,11 +32,13 @@ class RowDetails:
     # The ontology's own translations of a label that has no row. They teach as approved rows do.
     kept: tuple[str, ...] = ()
     file: str = ""  # the one that has the label, by its path from the review file
+    llm: str = ""  # the language model that wrote the latest candidate, if one did
 
-    def with_proposal(self, text: str, alternatives: tuple[str, ...]) -> "RowDetails":
-        return replace(
-            self, proposed=_ending_in(text.strip(), self.proposed), alternatives=alternatives
-        )
+    def with_proposal(
+        self, text: str, alternatives: tuple[str, ...], llm: str = ""
+    ) -> "RowDetails":
+        proposed = _ending_in(text.strip(), self.proposed)
+        return replace(self, proposed=proposed, alternatives=alternatives, llm=llm)
 
     def back_to(self, earlier: "RowDetails") -> "RowDetails":
         """As at an earlier candidate. The later ones are still known as ours."""
@@ -167,5 +169,6 @@ def _entry(record: Mapping[str, Any]) -> tuple[Key, RowDetails]:
         lessons=text("lessons"),
         kept=texts("kept"),
         file=text("file"),
+        llm=text("llm"),
     )
     return (subject, predicate, source, language), details

@@ -7,7 +7,12 @@ from pathlib import Path
 import pytest
 
 from ontotrans.cli.main import main
+from ontotrans.options import LlmOptions
 from ontotrans.page.messages import Message
+from ontotrans.page.options import Overrides
+from ontotrans.page.review_session import ReviewSession
+from ontotrans.page.teaching import Retranslator
+from ontotrans.page.workspace import Workspace
 from ontotrans.review.babelon import read_review_file
 from ontotrans.review.details import details_path
 from tests.llm_server import Reply
@@ -87,3 +92,22 @@ def test_the_page_asks_a_model_only_if_the_command_names_it(
     assert main(["review", "r.tsv", "--no-learning", *["--llm", "big"] * with_llm]) == 0
     assert bool(server.bodies) == ("Übrige" in shown[0]) == with_llm
     assert (f"request(s) to {server.host}" in capsys.readouterr().err) == with_llm
+
+
+@pytest.mark.parametrize("with_llm", [True, False])
+def test_learning_replaces_a_language_models_candidates_only_with_its_help(server, run, with_llm):
+    assert run("translate-ontology labels.rdf --review r.tsv --llm big") == 0
+    space = Workspace(Path("r.tsv"), None, Overrides())
+    llm = LlmOptions("big", server.url, 10**6, 1, 10, False) if with_llm else None
+    session = ReviewSession(space, "tester", Retranslator(space.pair, llm))
+    ids = {entry.row.key[2]: id_ for id_, entry in space.entries.items()}
+    before = space.entries[ids["Other provisions"]].row
+    assert before["translator"] == "ontotrans (big)"
+    seen = {ids["Provisions"]: space.entries[ids["Provisions"]].row.revision}
+    session.calls["decide"](Message({"action": "edit", "text": "Vorsorgen", "rows": seen}))
+    server.script["Other provisions"] = "Sonstige Vorsorgen"
+    session.learner.learn()
+    after = space.entries[ids["Other provisions"]].row
+    notices = session.calls["state"](Message({}))["state"]["notices"]
+    assert after.translation == ("Sonstige Vorsorgen" if with_llm else before.translation)
+    assert any("that big wrote do not learn" in notice for notice in notices) != with_llm
