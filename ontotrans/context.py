@@ -11,3 +11,4 @@ class Context:
     ancestors: tuple[str, ...] = ()  # nearest first, starting with the parents
     siblings: tuple[str, ...] = ()
     definition: str = ""
+    is_relation: bool = False  # an object property, whose label is a verb

@@ -105,6 +105,9 @@ class German(Language):
     def is_surely_adjective(self, word: str) -> bool:
         return german_agreement.is_adjective(word)
 
+    def is_surely_verb(self, word: str) -> bool:
+        return german_words.is_verb_form(word)
+
     def wrong_endings(self, text: str) -> int:
         return german_agreement.wrong_endings(text)
 

@@ -27,6 +27,7 @@ _DECLINED = re.compile(r"(\w{3,}?)(e[mnrs]?)")
 _ADJECTIVE_SUFFIX = re.compile(r"\w{2,}(?:ig|lich|isch|bar|iell|iv|är|sam|los|haft|iert)")
 _PARTICIPLE = re.compile(r"(\w*?)ge(\w{3,}?)(?:e?t|en)")
 _SHORTEST_ADJECTIVE_IN_A_COMPOUND = 5
+_THIRD_PERSON = re.compile(r"(?:[^e]|[dtmn]e)t$")
 
 
 @lru_cache(_WORDS_CACHED)
@@ -56,6 +57,15 @@ def plural(noun: str) -> str | None:
 
 def _umlaut(vowel: re.Match[str]) -> str:
     return {"a": "ä", "o": "ö", "u": "ü", "au": "äu"}[vowel[0]]
+
+
+def is_verb_form(word: str) -> bool:
+    """As "regelt" and "bestellt" are. "Recht" and "Verzicht" are nouns."""
+    if not _THIRD_PERSON.search(word) or (lemma(word.capitalize()) or "")[:1].isupper():
+        return False
+    base = lemma(word) or ""
+    # The dictionary has some participles as adjectives.
+    return base.endswith("n") or (base == word and word.startswith(("be", "ver"))) or "iert" in base
 
 
 def is_listed(word: str) -> bool:

@@ -100,6 +100,10 @@ class Language:
         """Whether the form shows that a capitalised word before a noun is no noun itself."""
         return False
 
+    def is_surely_verb(self, word: str) -> bool:
+        """Whether the lower-case word is a conjugated verb or a participle, and never a noun."""
+        return False
+
     def wrong_endings(self, text: str) -> int:
         """In how many phrases the words surely fail to agree. Some such errors escape."""
         return 0

@@ -27,6 +27,7 @@ class Ontology:
     labels: tuple[Label, ...]  # of the chosen properties, in file order
     parents: Mapping[str, Sequence[str]] = field(default_factory=dict)
     deprecated: frozenset[str] = frozenset()
+    relations: frozenset[str] = frozenset()  # the object properties
     # For each concept, the label that its name would give it.
     names: tuple[Label, ...] = ()
     # Labels that give context or memory, in files that are not being translated.

@@ -23,8 +23,9 @@ class Hierarchy:
         parents: Mapping[str, Sequence[str]],
         slots: Iterable[Slot],
         definitions: Mapping[str, str] | None = None,
+        relations: frozenset[str] = frozenset(),
     ) -> None:
-        self._parents = parents
+        self._parents, self._relations = parents, relations
         self._definitions = definitions or {}
         self._contexts: dict[str, Context] = {}
         self._titles = _titles(slots)
@@ -53,6 +54,7 @@ class Hierarchy:
             ancestors=self._titles_of(self._ancestors(subject), subject),
             siblings=self._titles_of(siblings, subject),
             definition=self._definitions.get(subject, ""),
+            is_relation=subject in self._relations,
         )
 
     def path_to(self, subject: str) -> tuple[str, ...]:

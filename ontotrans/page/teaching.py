@@ -209,7 +209,8 @@ class _Places:
 
 
 def _context(details: RowDetails) -> Context:
-    return Context(details.path[-1:], details.path[::-1], definition=details.definition)
+    path = details.path
+    return Context(path[-1:], path[::-1], (), details.definition, details.is_relation)
 
 
 def _kept_pairs(details: Details, language: str) -> Iterator[Pair]:

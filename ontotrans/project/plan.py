@@ -79,7 +79,9 @@ def make_plan(
     slots = [_without_other_regions(slot, target, reviewed) for slot in slots]
 
     surrounding = find_slots(ontology.surrounding_labels, source, target)
-    hierarchy = Hierarchy(ontology.parents, [*slots, *surrounding], ontology.definitions)
+    hierarchy = Hierarchy(
+        ontology.parents, [*slots, *surrounding], ontology.definitions, ontology.relations
+    )
     properties = [property_ for property_, _ in ontology.inventory]
     record = Record(review, details or Details(), slots, reading, properties, origins, surrounding)
     plan = Plan(slots, record, hierarchy, unlabelled=[label.subject for label in missing])

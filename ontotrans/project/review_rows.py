@@ -88,8 +88,9 @@ def updated_review(plan: Plan, outcome: Outcome, reading: Reading) -> ReviewUpda
             row = with_file(row, file_name) if names_files else row
         rows[position] = row
         path = plan.hierarchy.path_to(label.subject)
-        definition = writable(plan.hierarchy.context_of(label.subject).definition)
-        its = _details(replace(old, path=path, definition=definition), row, label, outcome)
+        context = plan.hierarchy.context_of(label.subject)
+        old = replace(old, definition=writable(context.definition), is_relation=context.is_relation)
+        its = _details(replace(old, path=path), row, label, outcome)
         if label in outcome.proposals and outcome.proposals[label].origin != "review":
             its = replace(its, lessons=lessons.digest(row.key[2], path))
         details[row.key] = its

@@ -75,6 +75,7 @@ class Union:
             parents={name(x): list(map(name, its)) for x, its in ontology.parents.items()},
             definitions={name(x): text for x, text in ontology.definitions.items()},
             deprecated=frozenset(map(name, ontology.deprecated)),
+            relations=frozenset(map(name, ontology.relations)),
         )
 
     def _joined(
@@ -96,6 +97,7 @@ def with_context(ontology: Ontology, others: Iterable[Ontology]) -> Ontology:
     parents: dict[str, dict[str, None]] = defaultdict(dict)
     definitions: dict[str, str] = {}
     deprecated: set[str] = set()
+    relations: set[str] = set()
     surrounding: list[Label] = []
     for each in (ontology, *others):
         for child, its in each.parents.items():
@@ -103,12 +105,14 @@ def with_context(ontology: Ontology, others: Iterable[Ontology]) -> Ontology:
         for subject, text in each.definitions.items():
             definitions.setdefault(subject, text)
         deprecated |= each.deprecated
+        relations |= each.relations
         surrounding += each.surrounding_labels
     return replace(
         ontology,
         parents={child: list(its) for child, its in parents.items()},
         definitions=definitions,
         deprecated=frozenset(deprecated),
+        relations=frozenset(relations),
         surrounding_labels=tuple(surrounding),
     )
 

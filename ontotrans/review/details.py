@@ -28,6 +28,7 @@ class RowDetails:
     alternatives: tuple[str, ...] = ()
     written: tuple[str, ...] = ()  # what we have put into the ontology for this label
     definition: str = ""  # the concept's
+    is_relation: bool = False  # the concept is an object property
     lessons: str = ""  # `Lessons.digest` at the time of the latest candidate
     # The ontology's own translations of a label that has no row. They teach as approved rows do.
     kept: tuple[str, ...] = ()
@@ -166,6 +167,7 @@ def _entry(record: Mapping[str, Any]) -> tuple[Key, RowDetails]:
         alternatives=texts("alternatives"),
         written=texts("written"),
         definition=text("definition"),
+        is_relation=record.get("is_relation") is True,
         lessons=text("lessons"),
         kept=texts("kept"),
         file=text("file"),

@@ -69,9 +69,11 @@ def cased_like(source: str, translation: str, language: Language, marks_names: b
 def cased_as_piece(source: str, translation: str, language: Language) -> str:
     """Take off the capital that an engine gave the first word as if it began a sentence."""
     first = re.match(r"\w+", translation)
-    if source[:1].islower() and first and first[0].lower() in language.function_words:
-        return translation[0].lower() + translation[1:]
-    return translation
+    if not (source[:1].islower() and first):
+        return translation
+    word = first[0].lower()
+    is_lower = word in language.function_words or language.is_surely_verb(word)
+    return translation[0].lower() + translation[1:] if is_lower else translation
 
 
 def _with_names_restored(source: str, translation: str) -> str:

@@ -2,11 +2,15 @@
 
 import pytest
 
+from ontotrans.ontology.properties import OWL
 from ontotrans.pack import pack_for
+from ontotrans.review.details import read_details
 from ontotrans.translation.knowledge.memory import Pair
 from ontotrans.translation.knowledge.senses import Senses
 from ontotrans.translation.types import Request
-from tests.scripted import ENGLISH, choice, hybrid, texts, under
+from tests.ontology.graphs import HEAD
+from tests.review.files import row
+from tests.scripted import ENGLISH, HintedEngine, choice, hybrid, scripted_translator, texts, under
 
 ONLY_THE_MODEL = ["neural"]
 HOUSE_TERM = [
@@ -41,6 +45,36 @@ def test_the_memory_teaches_as_the_file_does():
 def test_the_place_chooses_the_sense(context, expected):
     pipeline = hybrid({"Stocks": "Lager"}, senses=Senses(pack_for("en", "de").senses, ENGLISH))
     assert texts(pipeline, Request("Stocks", context)) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("kind", "expected"), [("ObjectProperty", "verursacht"), ("Class", "Ursachen")]
+)
+def test_the_label_of_a_relation_is_a_verb(write, tmp_path, kind, expected):
+    path = write("in.ttl", HEAD + f'ex:a a <{OWL}{kind}> ; rdfs:label "causes" .')
+    engine = HintedEngine({"Causes": ["Ursachen", "Verursacht"]})
+    review = tmp_path / "review.tsv"
+    scripted_translator(engine=engine, finance=True).translate_file(path, review=review)
+    assert row(review, "causes")["translation_value"] == expected
+    [details] = read_details(review).rows.values()
+    assert details.is_relation == (kind == "ObjectProperty")
+
+
+@pytest.mark.parametrize(
+    ("label", "expected"),
+    [
+        ("employs", "beschäftigt"),
+        ("is based on", "basiert auf"),
+        ("limits", "begrenzt"),
+        ("Employs", "Beschäftigt"),
+        ("waiver", "Verzicht"),
+        ("wallet", "Wallet"),
+        ("directly held share", "Direkt gehaltener Anteil"),
+    ],
+)
+def test_a_verb_gets_no_capital_that_its_source_lacks(label, expected):
+    script = {label.capitalize(): expected[0].upper() + expected[1:]}
+    assert texts(hybrid(script), label) == [expected]
 
 
 def test_one_label_can_have_two_senses_in_one_run():

@@ -101,6 +101,7 @@ class GraphReader:
             labels=tuple(labels),
             parents=self._parents(),
             deprecated=self._deprecated(),
+            relations=frozenset(self._ids[x] for x in self._of_type(OWL + "ObjectProperty")),
             names=self._names(),
             inventory=self._inventory(),
             notices=(*self._graph.notices, *notices),

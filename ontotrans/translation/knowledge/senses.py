@@ -16,6 +16,8 @@ _MOST_WORDS = 2
 # What a cue counts for, by where it stands. A sense must lead by as much as one ancestor gives,
 # and after another word, which narrows it in ways that no cue knows, by as much as the parent.
 _OWN, _PARENT, _DEFINITION, _ANCESTOR, _SIBLING = 6, 4, 3, 2, 1
+# In place of cues: the sense of a whole label that names an object property.
+_RELATION = "(relation)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,12 +30,20 @@ class Senses:
     def __init__(self, path: Path, language: Language) -> None:
         self._language = language
         self._senses: dict[str, list[_Sense]] = defaultdict(list)
+        self._verbs: dict[str, str] = {}
         for line in path.read_text(encoding="utf-8").splitlines()[1:]:
             word, target, cues = line.split("\t")
-            self._senses[word].append(_Sense(target, tuple(map(self._spaced, cues.split(", ")))))
+            if cues == _RELATION:
+                self._verbs[word] = target
+            else:
+                stems = tuple(map(self._spaced, cues.split(", ")))
+                self._senses[word].append(_Sense(target, stems))
 
     def chosen(self, task: Task, context: Context) -> tuple[Match, ...]:
         """Only for the label's last words, which are its head, and not inside a longer term."""
+        verb = self._verbs.get(task.text.lower()) if context.is_relation else None
+        if verb and not task.terms:
+            return (Match(0, len(task.text), task.text.lower(), (verb,), False),)
         if len(content_of(task.text, self._language)) > _MOST_WORDS:
             return ()
         for run in runs(task.text, _MOST_WORDS):
