@@ -114,6 +114,7 @@ def assemble(
         source=language_for(source),
         target=language_for(target),
         separators=(Separators.of(source), Separators.of(target)),
+        region=target.rpartition("-")[2].upper() if "-" in target else "",
         glossary=glossary,
         lexicon=lexicon,
         built_in_terms=built_in_lexicon(pack) if model or opens_compounds else None,

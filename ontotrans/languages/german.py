@@ -20,6 +20,11 @@ _AFTER_O_UMLAUT = re.compile(r"d[eil]|fen|ff|ko|ku|l(?!te)|nolog|rtlich|se|st(?:
 _AFTER_A_UMLAUT = re.compile(
     r"chtung|g[äy]|hn|hre|lte|mt|nd|ng|pfel|qu|r[agmz]|sthe|th|tio|tz|u[ßs]|xte"
 )
+# The models have read Swiss labels too.
+_SWISS_SPELLING = re.compile(
+    r"(?<=\b[Aa]u)ss(?=en(?!d(?:e[nt]?|ung\w*)\b)|er(?:gew|ord|halb|bilanz|plan|börs|betrieb|\b))"
+    r"|(?<=[Mm]a)ss(?=nahme|geb|stab)|(?<=[Gg]r[oö])ss(?=e|t|h|k|b|u)|(?<=chlie)ss|(?<=mä)ss"
+)
 _LINKING_ELEMENTS = ("s", "es", "n", "en")
 
 
@@ -132,6 +137,11 @@ class German(Language):
 
     def with_endings_mended(self, text: str) -> str:
         return german_agreement.mended(text)
+
+    def regional(self, text: str, region: str, kept: str) -> str:
+        if region in ("CH", "LI"):
+            return text if "ß" in kept else text.replace("ß", "ss")
+        return text if _SWISS_SPELLING.search(kept) else _SWISS_SPELLING.sub("ß", text)
 
     def base_forms(self, word: str) -> tuple[str, ...]:
         stems = [word[: -len(end)] for end in _ENDINGS if word.endswith(end)]

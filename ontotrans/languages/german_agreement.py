@@ -8,7 +8,14 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from ontotrans.languages.german_nouns import ANY, Cells, cells, noun_cells
-from ontotrans.languages.german_words import adjective_ending, is_adjective_stem, is_listed, lemma
+from ontotrans.languages.german_words import (
+    adjective_ending,
+    is_adjective_stem,
+    is_first_part,
+    is_listed,
+    is_word,
+    lemma,
+)
 
 
 def _cells(names: str) -> Cells:
@@ -96,6 +103,13 @@ _ZU_FOR_ZUM = re.compile(
 _CAPITALISED_ADJECTIVE = re.compile(
     r"(?<=[a-z] )[A-ZÄÖÜ][a-zäöüß]+(?:pflichtig|mäßig|fähig|fristig)(?![\w-])"
 )
+# As the first part of a compound, these nouns take an "s", and one in "-ung" is never a plural.
+_WITHOUT_LINK = re.compile(
+    r"(?<![\w-])(?=[A-ZÄÖÜ])(?:(\w{3,}(?<!pr)ung)(?:en)?"
+    r"|(\w*(?i:[hk]eit|schaft|unternehmen|vermögen|einkommen|darlehen|verfahren)))"
+    r"(?!s|nahme)([a-zäöüß]{5,})\b"
+)
+_LOWER_CASE_COMPOUND = re.compile(r"(?<=[a-zäöüß,)] )[a-zäöüß]{12,}(?![\w-])")
 
 
 def is_adjective(word: str) -> bool:
@@ -216,4 +230,31 @@ def split_compounds(text: str) -> Iterator[str]:
 def mended(text: str) -> str:
     """Of the errors, those that have only one cure."""
     text = _CAPITALISED_ADJECTIVE.sub(lambda found: found[0].lower(), text)
+    text = _LOWER_CASE_COMPOUND.sub(_capitalised_if_noun, _WITHOUT_LINK.sub(_linked, text))
     return _ZU_FOR_ZUM.sub("zum", _DATIVE_WITHOUT_N.sub(r"\1n", text))
+
+
+def _linked(compound: re.Match[str]) -> str:
+    first, last = compound[1] or compound[2], compound[3]
+    are_nouns = noun_cells(first) != ANY and _is_noun(last)
+    return f"{first}s{last}" if are_nouns and not is_listed(compound[0].lower()) else compound[0]
+
+
+def _capitalised_if_noun(word: re.Match[str]) -> str:
+    text = word[0]
+    if lemma(text) or adjective_ending(text) or is_adjective_stem(text) or text.endswith("en"):
+        return text
+    cuts = range(4, len(text) - 5)
+    is_noun = any(
+        _is_only_a_noun(text[cut:]) and (is_first_part(text[:cut]) or is_word(text[:cut]))
+        for cut in cuts
+    )
+    return text.capitalize() if is_noun else text
+
+
+def _is_only_a_noun(word: str) -> bool:
+    return _is_noun(word) and not (lemma(word) or "")[:1].islower() and not adjective_ending(word)
+
+
+def _is_noun(word: str) -> bool:
+    return (lemma(word.capitalize()) or "")[:1].isupper()

@@ -122,6 +122,10 @@ class Language:
     def with_endings_mended(self, text: str) -> str:
         return text
 
+    def regional(self, text: str, region: str, kept: str) -> str:
+        """In the spelling of a region such as "CH", unless the words of `kept` have the other."""
+        return text
+
     def plural(self, noun: str) -> str | None:
         """None if it is the same, or is not known."""
         return None

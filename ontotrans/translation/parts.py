@@ -71,6 +71,9 @@ class Parts:
         ]
         if not task.markup:
             texts = [spaced_like(source, self._localised(source, text)) for text in texts]
+            own = (target for term in (*task.terms, *task.mined) for target in term.targets)
+            kept = " ".join([source, *own])
+            texts = [task.target.regional(text, self._knowledge.region, kept) for text in texts]
         if _AMPERSAND in source and _AMPERSAND not in task.text:
             texts = [_with_ampersands(phrase, text) for text in texts]
             if texts[0].count(_AMPERSAND) < source.count(_AMPERSAND):
@@ -130,7 +133,7 @@ class Parts:
         if len(items) > 1 and "nesting" in knowledge.uses:
             task = self._task(words, request)
             spans: list[Span] = [*task.terms, *task.protected]
-            cuts_a_term = any(re.search("[,;] ", task.text[x.start : x.end]) for x in spans)
+            cuts_a_term = any(re.search("[,;:] ", task.text[x.start : x.end]) for x in spans)
             if not cuts_a_term and not knowledge.usage.labels.find(words):
                 return items
         return [Segment(words, "words")]

@@ -22,6 +22,10 @@ from ontotrans.translation.types import Flag, Task
 
 # The same word twice, with at most punctuation or one short word between: "Gewinn (Gewinn)".
 _ECHO = re.compile(r"(?<![\w-])(\w{3,})(?:[\s/(),-]+\w{2,4})?[\s/(),-]+\1(?![\w-])", re.IGNORECASE)
+# The same part of a compound on both sides of an "and": "Lager- und Lagerkosten".
+_ECHO_IN_COMPOUNDS = re.compile(
+    r"(?<!\w)(\w{4,})- \w{2,5} \1|(\w{4,}) [\w/]{2,8} -\2(?!\w)", re.IGNORECASE
+)
 # Of 1,452 dev labels with 40 or more characters, 7 have a reference outside these length ratios.
 _SHORTEST_RATIO, _LONGEST_RATIO = 0.5, 2.0
 _SHORTEST_JUDGED_BY_RATIO = 40
@@ -288,6 +292,10 @@ def _repeats(task: Task, translation: str) -> bool:
     given = [task.text, *(term.targets[0] for term in task.terms)]
     if len(task.text.split()) <= 2:
         return repeated(translation) and not any(map(repeated, given))
+    if _ECHO_IN_COMPOUNDS.search(translation) and not repeated(task.text):
+        known = (match.targets[0] for match in (*task.terms, *task.hints))
+        if not any(map(_ECHO_IN_COMPOUNDS.search, known)):
+            return True
     echoes = {match[1].lower() for match in _ECHO.finditer(translation)}
     return bool(echoes - task.target.function_words) and not any(map(_ECHO.search, given))
 

@@ -65,7 +65,7 @@ _DASH = re.compile(" [-–] ")
 _ROLE_NUMBER = re.compile(r"\[\d[\w.]*\]")
 # A dash that is no range, or the space before a last bracket with one capitalised word.
 _TITLE_GAP = re.compile(r"(?<!\d) [-–] | [-–] (?!\d)| (?=\([A-Z][a-z]+\)$)")
-_ITEM_GAP = re.compile(r"(?<=[\w)])[,;] (?=(?P<word>[^\W\d_]+))")
+_ITEM_GAP = re.compile(r"(?<=[\w)])(?P<mark>[,;]| ?:) (?=(?P<word>[^\W\d_]+))")
 # The gases and dusts of sustainability reports, which look like codes.
 _FORMULA = re.compile(r"CO2e?|CH4|N2O|NF3|SF6|[NS]O2|NH3|PM10|PM2\.5")
 _LONGEST_LIST = 350
@@ -112,18 +112,29 @@ def without_shared_code(source: str, target: str, language: Language) -> tuple[s
 
 
 def list_items(text: str, language: Language, spelling: Spelling) -> list[Segment]:
-    """Cuts "Banks; households" and "Capital account, Other sectors", but no sentence."""
+    """Cuts "Banks; households", "Net cash: total" and "Capital account, Other sectors"."""
     gaps = [] if text.endswith(".") or len(text) > _LONGEST_LIST else _ITEM_GAP.finditer(text)
     segments, start = [], 0
     for gap in gaps:
         before, word = text[: gap.start()], gap["word"]
         is_outside = before.count("(") == before.count(")") and not before.count('"') % 2
         is_outside = is_outside and not re.search(r"&#?\w+$", before)  # an entity's semicolon
-        starts_item = word.istitle() and spelling(word) == word.lower()
-        if is_outside and (gap[0][0] == ";" or (starts_item and is_sentence_case(text, language))):
+        if gap["mark"] == ",":
+            is_plain = word.istitle() and spelling(word) == word.lower()
+            starts_item = is_plain and is_sentence_case(text, language)
+        else:
+            starts_item = gap["mark"] == ";" or _is_heading(before[start:], word, language)
+        if is_outside and starts_item:
             segments += [Segment(before[start:], "words"), Segment(gap[0], "copy")]
             start = gap.end()
     return [*segments, Segment(text[start:], "words")]
+
+
+def _is_heading(before_colon: str, next_word: str, language: Language) -> bool:
+    """Not "Less:" or "of which:", and not where the words after the colon lean on these."""
+    words = before_colon.lower().split()
+    ends = {words[-1], next_word.lower()}
+    return len(words) > 1 and not ends & language.function_words
 
 
 def split_to_fit(text: str, fits: Callable[[str], bool]) -> list[Segment]:

@@ -1,7 +1,8 @@
 import pytest
 
 from ontotrans.languages import language_for
-from tests.scripted import hybrid, texts
+from ontotrans.translation.types import Request
+from tests.scripted import HintedEngine, hybrid, scripted_translator, texts
 
 GERMAN = language_for("de")
 
@@ -74,3 +75,55 @@ def test_what_only_looks_like_a_wrong_ending_passes(text):
 )
 def test_an_error_with_only_one_cure_is_mended(written, right):
     assert texts(hybrid({"Some label": [written]}), "Some label") == [right]
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        ("Neue Rückstellungenkategorien", "Neue Rückstellungskategorien"),
+        ("Neues Unternehmenereignis", "Neues Unternehmensereignis"),
+        ("Hoher Abschreibungbetrag", "Hoher Abschreibungsbetrag"),
+        ("Steuern, freitextkommentar", "Steuern, Freitextkommentar"),
+        ("Neue Sicherheitenbewertung", None),
+        ("Neue Stellungnahmefrist", None),
+        ("Neue Versicherungsteuer", None),
+        ("Neues Gesellschafterdarlehen", None),
+        ("Steuern, zahlungswirksam", None),
+        ("Steuern, die fortzuschreiben sind", None),
+    ],
+)
+def test_a_compound_gets_its_link_and_its_capital(written, expected):
+    assert texts(hybrid({"Some label": written}), "Some label") == [expected or written]
+
+
+@pytest.mark.parametrize(
+    ("label", "first", "loses"),
+    [
+        ("Warehouse and storage costs", "Lager- und Lagerkosten", True),
+        ("Market stands or stalls", "Marktstände oder -stände", True),
+        ("Tax and tax advice costs", "Steuer- und Steuerberatungskosten", False),
+    ],
+)
+def test_two_words_that_became_one_twice_lose(label, first, loses):
+    [found] = hybrid({label: first}).translate([Request(label)])
+    assert ("repetition" in {flag.code for flag in found.flags}) == loses
+
+
+@pytest.mark.parametrize(
+    ("target", "written", "expected"),
+    [
+        ("de", "Aussergewöhnliche Massnahmen", "Außergewöhnliche Maßnahmen"),
+        ("de", "Grösse des Aussenkontos", "Größe des Außenkontos"),
+        ("de", "Aussendung der Masse", "Aussendung der Masse"),
+        ("de-CH", "Außergewöhnliche Maßnahmen", "Aussergewöhnliche Massnahmen"),
+    ],
+)
+def test_the_spelling_is_that_of_the_region(target, written, expected):
+    translator = scripted_translator({"Some label": written}, target=target)
+    assert translator.translate_labels(["Some label"])[0].text == expected
+
+
+def test_the_glossary_keeps_its_own_spelling(write):
+    glossary = write("g.tsv", "en\tde\nmeasures\tMassnahmen\n")
+    translator = scripted_translator(engine=HintedEngine(), glossary=glossary)
+    assert translator.translate_labels(["New measures"])[0].text == "Newung Massnahmen"

@@ -376,6 +376,10 @@ def test_a_remembered_acronym_is_not_the_word_that_it_spells(write):
     [
         ("Net cash; other assets", {"Net cash", "Other assets"}),
         ("Net cash, Other assets, Tax", {"Net cash", "Other assets", "Tax"}),
+        ("Net cash: other assets: tax", {"Net cash", "Other assets", "Tax"}),
+        ("Net cash: of which banks", {"Net cash: of which banks"}),
+        ("Of which: other assets", {"Of which: other assets"}),
+        ("Less: other assets", {"Less: other assets"}),
         ("Net cash, other assets", {"Net cash, other assets"}),
         ("Net Cash, Other Assets", {"Net cash, other assets"}),
         ("Net cash &gt; other", {"Net cash X1 other"}),

@@ -38,6 +38,7 @@ class Knowledge:
     source: Language
     target: Language
     separators: tuple[Separators, Separators] = (Separators(), Separators())  # of their numbers
+    region: str = ""  # of the target, such as "CH"
     glossary: TermIndex
     lexicon: TermIndex
     built_in_terms: TermIndex | None = None
