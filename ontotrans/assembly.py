@@ -33,7 +33,8 @@ from ontotrans.translation.sources import SOURCES, Source
 # other sources fewer do, and each costs time to judge.
 _PHRASE_CANDIDATES = {"phrase": 10, "hybrid": 5, "neural": 0}
 _CANDIDATES_WITHOUT_MODEL = 15
-_BEAM_OF_THE_LARGE_MODEL = 3
+# Beside other sources, a fourth beam costs a sixth of the time and adds no chrF.
+_BEAM_SIZE = 3
 _NO_MODEL = "translated without a neural model, so check the word order: {}"
 _FAR_FROM_FINANCE = (
     "these labels are far from finance, and most of their words have no built-in term; give a "
@@ -171,13 +172,14 @@ class _Models:
         if adapted := self.adaptation.adapted(knowledge, len(labels)):
             return replace(knowledge, model=adapted)
         try:
-            large = self.large and self.large.ready().narrowed(_BEAM_OF_THE_LARGE_MODEL)
+            large = self.large and self.large.ready().narrowed(_BEAM_SIZE)
         except ModelError as error:
             if self.needs_large:
                 raise
             self.large = large = None
             self._fallback = (f"translated with --quality fast, because {error}",)
-        return replace(knowledge, large_model=large)
+        small = knowledge.model and knowledge.model.narrowed(_BEAM_SIZE)
+        return replace(knowledge, model=small, large_model=large)
 
 
 def _with_llm(
