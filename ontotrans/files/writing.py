@@ -73,6 +73,22 @@ def write_files(contents: Mapping[Path, bytes], reads: Reads | None = None) -> N
             _write_stream(path, data)
 
 
+@contextlib.contextmanager
+def staged_file(path: Path) -> Iterator[Path]:
+    """A name for a file too large to pass as bytes. It replaces `path` if the block succeeds."""
+    target = path.resolve()
+    _clear_leftovers(target.parent)
+    with reported(path), parents_made(target), _claimed(target.parent) as claim:
+        temporary = target.parent / f"{claim.stem}-0.tmp"
+        try:
+            yield temporary
+            with temporary.open("r+b") as file:
+                os.fsync(file.fileno())
+            temporary.replace(target)
+        finally:
+            temporary.unlink(missing_ok=True)
+
+
 def _staged(contents: Mapping[Path, bytes], stack: contextlib.ExitStack) -> dict[Path, Path]:
     """The temporary file for each target that changes. They last as long as `stack`."""
     staged: dict[Path, Path] = {}

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from ontotrans import OutputError
-from ontotrans.files.writing import check_writable, write_files
+from ontotrans.files.writing import check_writable, staged_file, write_files
 
 # It stops before its first rename, until its input ends.
 WRITER = """import pathlib, sys
@@ -53,6 +53,19 @@ def test_a_fault_in_the_last_file_leaves_all_as_they_were(
         write_files({earlier: b"new", tmp_path / "a/b/other.txt": b"new"})
     assert list(tmp_path.iterdir()) == [earlier]
     assert earlier.read_text() == "old"
+
+
+def test_a_staged_file_replaces_the_old_one_only_when_it_is_whole(other_run, write, tmp_path):
+    other_run.kill()
+    other_run.wait()
+    path = write("large", "old")
+    with pytest.raises(OutputError, match=r"large: .* No space left"), staged_file(path) as staged:
+        staged.write_text("ne")
+        raise OSError(errno.ENOSPC, "No space left")
+    assert contents(tmp_path) == {"large": b"old"}
+    with staged_file(path) as staged:
+        staged.write_text("new")
+    assert contents(tmp_path) == {"large": b"new"}
 
 
 def test_a_replaced_file_keeps_its_mode_and_a_link_stays_a_link(write, tmp_path):

@@ -9,6 +9,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 
 from ontotrans.errors import InputError, OutputError
+from ontotrans.files.writing import staged_file
 
 FORMAT_VERSION = 1
 Tensors = dict[str, torch.Tensor]
@@ -41,15 +42,11 @@ class Checkpoint:
             for name, tensor in tensors.items()
         }
         about = {"format_version": FORMAT_VERSION, "run": self.run, "history": asdict(history)}
-        staging = Path(f"{self.path}.tmp")
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            save_file(flat, staging, {"ontotrans": json.dumps(about)})
-            staging.replace(self.path)
-        except (OSError, SafetensorError) as error:
+            with staged_file(self.path) as staged:
+                save_file(flat, staged, {"ontotrans": json.dumps(about)})
+        except SafetensorError as error:
             raise OutputError(f"{self.path}: cannot be written: {error}") from error
-        finally:
-            staging.unlink(missing_ok=True)
 
     def load(self) -> tuple[History, dict[str, Tensors]] | None:
         if not self.path.exists():
