@@ -104,6 +104,8 @@ def assemble(
     pairs = () if engine == "neural" else built_in_pairs(pack)
     # Beside a neural model the lexicon is only markup: what was mined must not pass for fluent.
     mined = () if model else tuple(lexicon.pairs())
+    # Such a phrase model holds nothing of the user's, so like a converted model it is always kept.
+    is_only_built_in = is_hybrid and bool(pairs) and not mined
     styles = read_styles(pack.styles) if pack.styles else ()
     style = next((its for its in styles if its.name == options.style), None)
     if options.style and not style:
@@ -124,8 +126,7 @@ def assemble(
         styles=styles if is_hybrid else (),
         style=style,
         model=model,
-        # The hybrid's holds nothing of the user's, so like a converted model it is always kept.
-        learner=phrase(Starter(pairs, mined, (), cache or (is_hybrid and bool(pairs)), progress)),
+        learner=phrase(Starter(pairs, mined, (), cache or is_only_built_in, progress)),
         own_phrase_model=phrase(options.phrase_model) if options.phrase_model else None,
         uses=WHOLE_FILE if is_hybrid else frozenset(),
     )

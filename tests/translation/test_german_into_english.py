@@ -36,6 +36,13 @@ def test_without_a_neural_model_the_default_translates_and_says_so(no_model, wri
     assert any("without a neural model" in notice for notice in translator.notices)
 
 
+def test_without_the_cache_no_model_keeps_the_users_lexicon(no_model, write, cache_folder):
+    lexicon = write("lexicon.tsv", "de\ten\nZauberkonto\twizardry account\n")
+    [found] = Translator("de", "en", lexicon=lexicon, cache=False).translate_labels(["Zauberkonto"])
+    assert found.text == "Wizardry account"
+    assert not any(b"wizardry" in x.read_bytes() for x in cache_folder.rglob("phrase-table"))
+
+
 @pytest.mark.parametrize(
     ("text", "opened"),
     [
