@@ -21,7 +21,7 @@ from ontotrans.ontology.rdf.triples import Triple, is_blank
 from ontotrans.ontology.slots import find_slots
 from ontotrans.project import separate
 from ontotrans.project.babelon_input import BabelonInput, is_babelon
-from ontotrans.project.members import Member, find_members, is_ontology, is_taxonomy
+from ontotrans.project.members import Member, about_files, find_members, is_ontology, is_taxonomy
 from ontotrans.project.union import Union, with_context
 
 _NAMESPACES_SHOWN = 3
@@ -55,8 +55,11 @@ class Inputs:
         self._notices = members.notices
         self.documents: dict[Path, Document] = {}
         self._outputs: dict[Path, Path] = {}  # by input
+        self._earlier_outputs: list[Path] = []
         for member in members.files:
             self._add(member, is_alone=len(paths) == 1 and not self.folders)
+        # Nor are they copied, since their drafts would get into a release of approved labels.
+        self._notices += about_files(self._earlier_outputs, "are left out, as earlier outputs")
         self.outputs = list(dict.fromkeys([*self._outputs.values(), *self._copies]))
         self.output = self.outputs[0]
         ontologies = {path: document.ontology for path, document in self.documents.items()}
@@ -92,9 +95,7 @@ class Inputs:
         pair = self._reading.source_language, self._reading.target_language
         is_twin = member.has_twin and self._reading.is_for_writing
         if is_twin and any(slot.sources for slot in find_slots(document.ontology.labels, *pair)):
-            self._notices.append(f"{path}: taken for an earlier output, and left as it is")
-            if destination.path and not self._is_separate:
-                self._copies[destination.path] = path
+            self._earlier_outputs.append(path)
             return
         self.documents[path] = document
         if not self._is_separate:

@@ -30,7 +30,8 @@ _FILES_SHOWN = 3
 class Member:
     path: Path
     destination: Destination
-    # As `a.de.ttl` beside `a.ttl`. It may be an earlier output, or hold only translations.
+    # As `a.de.ttl` beside `a.ttl`, or `law.de/a.ttl` beside `law/a.ttl`. It may be an earlier
+    # output, or hold only translations.
     has_twin: bool = False
 
 
@@ -74,8 +75,17 @@ def find_members(
             continue
         if not output and not destination.in_place:
             check_no_link(output := _default_output(path, language))
-        _add_folder(members, path, replace(destination, path=output), language, skipped)
+        _add_folder(members, path, replace(destination, path=output), skipped)
+    members.files = list(_with_twins_marked(members.files, language))
     return members
+
+
+def _with_twins_marked(files: Sequence[Member], language: str) -> Iterator[Member]:
+    names = [os.path.abspath(member.path) for member in files]  # noqa: PTH100 (links stay)
+    known, mark = set(names), re.compile(rf"\.{re.escape(language)}(?![^./\\])")
+    for member, name in zip(files, names, strict=True):
+        unmarked = (name[: found.start()] + name[found.end() :] for found in mark.finditer(name))
+        yield member if known.isdisjoint(unmarked) else replace(member, has_twin=True)
 
 
 def is_taxonomy(path: Path) -> bool:
@@ -100,7 +110,7 @@ def _starts_as(path: Path, pattern: re.Pattern[bytes]) -> bool:
 
 
 def _add_folder(
-    members: Members, folder: Path, destination: Destination, language: str, skipped: set[Path]
+    members: Members, folder: Path, destination: Destination, skipped: set[Path]
 ) -> None:
     output = destination.path
     if output and same_file(output, folder):
@@ -114,23 +124,22 @@ def _add_folder(
     chosen = set(filter(is_ontology, filled)) or set(tables)
     if not chosen:
         raise InputError(folder, "it holds no XBRL files, no ontology and no list of labels")
-    twins = {with_language(path, language) for path in chosen}
     for path in files:
         mirrored = output and _mirrored(path, folder, output)
         if path in chosen:
-            members.files.append(Member(path, replace(destination, path=mirrored), path in twins))
+            members.files.append(Member(path, replace(destination, path=mirrored)))
         elif mirrored:
             members.copies[mirrored] = path
     members.folders.append(folder)
     unread = [p for p in filled if p not in chosen and _suffix(p) in _UNREAD_SUFFIXES]
     unread += [path for path in tables if path not in chosen]
-    members.notices += _about(unread, "are not translated unless you name them")
-    members.notices += _about(links, f"are left out, as links to folders or out of {folder}")
+    members.notices += about_files(unread, "are not translated unless you name them")
+    members.notices += about_files(links, f"are left out, as links to folders or out of {folder}")
     if output and output.is_dir() and not folder.resolve().is_relative_to(output.resolve()):
         gone = (p for p in _walk(output, skipped) if not (folder / p.relative_to(output)).exists())
         old = [path for path in gone if _suffix(path) in ONTOLOGY_SUFFIXES]
         if not destination.separate:
-            members.notices += _about(old, f"have no source in {folder}, and stay as they are")
+            members.notices += about_files(old, f"have no source in {folder}, and stay as they are")
 
 
 def _walk(folder: Path, skipped: Collection[Path]) -> Iterator[Path]:
@@ -185,10 +194,10 @@ def _check_is_folder(output: Path | None) -> None:
 def _beside_taxonomy(path: Path) -> list[str]:
     found = path.rglob("[!.]*") if path.is_dir() else ()
     others = sorted(file for file in found if _suffix(file) in ONTOLOGY_SUFFIXES)
-    return _about(others, "are not translated with an XBRL taxonomy; name them in another run")
+    return about_files(others, "are not translated with an XBRL taxonomy; name them in another run")
 
 
-def _about(files: Sequence[Path], what: str) -> list[str]:
+def about_files(files: Sequence[Path], what: str) -> list[str]:
     shown = ", ".join(map(str, files[:_FILES_SHOWN])) + (", ..." if files[_FILES_SHOWN:] else "")
     return [f"{len(files)} file(s) {what}: {shown}"] if files else []
 

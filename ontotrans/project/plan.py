@@ -84,7 +84,9 @@ def make_plan(
     )
     properties = [property_ for property_, _ in ontology.inventory]
     record = Record(review, details or Details(), slots, reading, properties, origins, surrounding)
-    plan = Plan(slots, record, hierarchy, unlabelled=[label.subject for label in missing])
+    retired = frozenset() if scope.include_deprecated else ontology.deprecated
+    unlabelled = [label.subject for label in missing if label.subject not in retired]
+    plan = Plan(slots, record, hierarchy, unlabelled=unlabelled)
 
     planner = _Planner(plan, ontology, scope, surrounding)
     for slot in slots:

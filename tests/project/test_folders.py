@@ -59,9 +59,18 @@ def test_several_files_get_their_usual_outputs_or_a_common_folder():
     translate(files)
     assert translate(sorted(Path("onto").rglob("*.ttl"))).translated == 3
     assert set(tree("onto")) == {"core.ttl", "core.de.ttl", "law/tax.ttl", "law/tax.de.ttl"}
-    summary = translate("onto", "again")
-    assert german("again/core.ttl") == ["Kasse", "Schuld"]
-    assert "core.de.ttl: taken for an earlier output" in summary.notices[0]
+
+
+@pytest.mark.parametrize("part", ["onto/law", "onto/law/tax.ttl"])
+@pytest.mark.parametrize("whole", ["onto", "onto/*", "onto/*/*.ttl"])
+def test_the_draft_of_a_part_is_no_input_and_stays_out_of_the_release(part, whole):
+    module(project() / "trade/sale.ttl", 'ex:invoice rdfs:label "Invoice" .')
+    translate(part, review=REVIEW)
+    edit(REVIEW, "Tax", "Abgabe", "OFFICIAL")
+    summary = translate(sorted(Path().glob(whole)), "out", review=REVIEW, only_approved=True)
+    assert german("out/law/tax.ttl") == ["Abgabe"]
+    assert not any(b"Steuer" in data for data in tree("out").values())
+    assert "1 file(s) are left out, as earlier outputs: onto/law" in summary.notices[0]
 
 
 def test_an_output_inside_the_folder_is_no_input_of_the_next_run():
@@ -169,7 +178,8 @@ def test_a_property_that_one_file_lacks_is_no_error():
 
 
 def test_names_become_labels_only_where_no_file_has_one():
-    module(project() / "classes.ttl", "ex:cash a owl:Class . ex:Loan a owl:Class .")
+    retired = "ex:Money a owl:Class ; owl:deprecated true ."
+    module(project() / "classes.ttl", f"ex:cash a owl:Class . ex:Loan a owl:Class . {retired}")
     summary = translate("onto", labels_from_names=True)
     assert summary.unlabelled == ("http://example.org/Loan",)
     assert german("onto.de/classes.ttl") == ["Darlehen"]
