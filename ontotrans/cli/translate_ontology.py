@@ -112,12 +112,7 @@ def _lines(summary: Summary, review: Path | None) -> Iterator[str]:
         shown = ", ".join(unlabelled[:_CONCEPTS_SHOWN])
         yield f"{len(unlabelled)} concept(s) have no source label: {shown}{more}"
     yield from _left_out(summary)
-    first, *others = [file for file in summary.files if file != review]
-    folder = os.path.commonpath([file.absolute() for file in (first, *others)])
-    if others and first.suffix != ".xsd":
-        yield f"Wrote {len(others) + 1} files in {os.path.relpath(folder)}"
-    elif first != STANDARD_STREAM:
-        yield f"Wrote {first}" + (f" and {len(others)} more file(s)" if others else "")
+    yield from _written([file for file in summary.files if file != review])
     if review and review != STANDARD_STREAM:
         rows = summary.review_rows
         yield (
@@ -126,6 +121,16 @@ def _lines(summary: Summary, review: Path | None) -> Iterator[str]:
         )
         if rows["open"]:
             yield f"{rows['open']} to review: ontotrans review {shlex.quote(str(review))}"
+
+
+def _written(files: list[Path]) -> Iterator[str]:
+    if not files:
+        yield "No file had to change"
+    elif files[1:] and files[0].suffix != ".xsd":
+        folder = os.path.commonpath([file.absolute() for file in files])
+        yield f"Wrote {len(files)} files in {os.path.relpath(folder)}"
+    elif files[0] != STANDARD_STREAM:
+        yield f"Wrote {files[0]}" + (f" and {len(files) - 1} more file(s)" if files[1:] else "")
 
 
 def _left_out(summary: Summary) -> Iterator[str]:

@@ -80,6 +80,26 @@ def test_the_report_shows_the_german_and_esef_finds_nothing_new(filing, base, at
     assert "<language>de</language>" in unzipped(output)["acme/META-INF/taxonomyPackage.xml"]
 
 
+@pytest.mark.parametrize("attaches", [True, False])
+def test_official_labels_count_without_the_package_of_their_concepts(
+    filing, base, attach, attaches
+):
+    only_esma = {name: text for name, text in base_files().items() if "ifrs.org/" not in name}
+    summary = attach(filing(), base=zipped(base.with_name("esma.zip"), only_esma), attach=attaches)
+    assert CORE in summary.notices[0]
+    whole = attach(filing(), base.with_name("x") / "acme.de.zip", attach=attaches)
+    assert unzipped(summary.files[0]) == unzipped(whole.files[0])
+
+
+def test_a_rerun_with_nothing_to_add_says_so(base, attach, write, capsys):
+    for name, text in filing_files().items():
+        write(name, text)
+    attach(folder := base.with_name("acme"), in_place=True)
+    options = ["--base", str(base), "--attach", "--in-place", "--engine", "neural"]
+    assert main(["translate-ontology", str(folder), *options]) == 0
+    assert capsys.readouterr().err.endswith("0 translated, 0 skipped\nNo file had to change\n")
+
+
 def test_the_plugin_would_notice_a_doubled_core_label_and_a_wrong_name(filing, base, attach):
     [output] = attach(filing(loaded=["de"]), base=()).files
     files = {

@@ -168,11 +168,7 @@ class AttachedDocument:
 
     def _missing_references(self, schema: str, new_files: Iterable[str]) -> list[str]:
         reached = set(self._discovery.reach([schema]))
-        official = (
-            at
-            for at in self._taxonomy.official_linkbases
-            if reached.intersection(self._discovery.references(at))
-        )
+        official = self._discovery.pointing_into(self._taxonomy.official_linkbases, reached)
         own = (self._targets[schema, is_generic] for is_generic in (False, True))
         there = (at for at in own if at in new_files or at in self._originals)
         return [at for at in (*there, *official) if at not in reached]

@@ -71,7 +71,9 @@ def unloaded_labels(
     reading: Reading,
 ) -> Unloaded:
     """`relationships` are the labels of the `loaded` files."""
-    unloaded, known, target = Unloaded(), set(loaded), reading.target_language
+    # ESMA's labels point into the IFRS Foundation's package, which the user may not have given.
+    known = {*loaded, *discovery.missing}
+    unloaded, target = Unloaded(), reading.target_language
     taken = _standard_labels(relationships, target) if store.published else set()
     for location in _in_either_language(store, reading):
         if location in known or discovery.kind(location) != names.LINKBASE:

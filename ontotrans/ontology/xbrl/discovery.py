@@ -63,6 +63,12 @@ class Discovery:
                 self.missing[location] = None
         return found
 
+    def pointing_into(self, linkbases: Iterable[str], files: Collection[str]) -> list[str]:
+        """The linkbases that refer to one of `files`, or to a missing file that those refer to."""
+        absent = (at for file in files for at in self.references(file) if at in self.missing)
+        known = {*files, *absent}
+        return [at for at in linkbases if not known.isdisjoint(self.references(at))]
+
     def entry_schemas(self, files: list[str]) -> list[str]:
         """The schemas among `files` to which no other schema leads, the largest first."""
         referenced = {at for file in files for at in self.references(file)}

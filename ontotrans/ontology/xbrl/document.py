@@ -98,10 +98,7 @@ class XbrlDocument:
         extension, discovery = self._extension, self._extension.discovery
         reaches = {at: set(discovery.reach(its)) for at, its in extension.entry_schemas.items()}
         official = self._taxonomy.official_linkbases
-        wanted = {
-            entry: [at for at in official if reach.intersection(discovery.references(at))]
-            for entry, reach in reaches.items()
-        }
+        wanted = {at: discovery.pointing_into(official, reach) for at, reach in reaches.items()}
         for source, location in extension.linkbases.items():
             if location in linkbases:
                 # A linkbase that no schema names goes with the schemas whose concepts it labels.
