@@ -117,6 +117,7 @@ def explained_as_n3(error: InputError, text: str) -> InputError:
 
 
 def _refusal(name: str, other: _Format) -> InputError:
-    file, stem = (shlex.quote(x) for x in (name, str(plain_name(name).stem)))
+    # `a.obo` beside `a.json` is likely the source of it, which the command must not overwrite.
+    file, stem = map(shlex.quote, (name, f"{plain_name(name).stem}-converted"))
     advice = other.advice.format(file=file, stem=stem)
     return InputError(name, f"this is {other.name}, which is not read: {advice}")

@@ -22,7 +22,7 @@ def translate(path, *output, **options):
         (
             "a.owl",
             "## A\nPrefix: ex: <http://e/>\nClass: ex:A",
-            "Manchester.*robot convert .*a.ofn",
+            "Manchester.*robot convert .*a-converted.ofn",
         ),
         ("a.txt", "Ontology: <http://e/>\n", "Manchester"),
         ("a.json", GRAPH, "OBO Graphs JSON.*runoak -i obograph:"),
