@@ -19,7 +19,7 @@ _BYTES_PER_TOKEN = 3.5
 _GROWTH, _TOKENS_AROUND = 1.6, 16
 _ID_DIGITS = 3
 _THOUGHTS = re.compile(r"^.*?</think>", re.DOTALL)
-_REPLY_START = re.compile(r'\{\s*"translations"')
+_REPLY_START = re.compile(r'\{\s*"translations"|\[\s*\{\s*"(id|text)"')
 
 
 def tokens_in(text: str) -> int:
@@ -101,7 +101,8 @@ def response_format(ids: Sequence[str]) -> dict[str, object]:
 def translations_in(reply: str) -> dict[str, str] | None:
     """By id, without those that were given two texts. None if the reply has no such JSON.
 
-    A server may ignore the schema, so the JSON may stand in a code fence or among other words.
+    A server may ignore the schema, so the JSON may stand in a code fence or among other words, or
+    be only the list.
     """
     reply = _THOUGHTS.sub("", reply)
     start = _REPLY_START.search(reply)
@@ -109,7 +110,7 @@ def translations_in(reply: str) -> dict[str, str] | None:
         found, _ = json.JSONDecoder().raw_decode(
             reply, (start.start() if start else reply.find("{"))
         )
-        items = list(found["translations"])
+        items = found if isinstance(found, list) else list(found["translations"])
     except (ValueError, LookupError, TypeError, RecursionError):
         return None
     texts = defaultdict(set)

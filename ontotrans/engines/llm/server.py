@@ -27,6 +27,11 @@ _OVERFLOW = re.compile(r"context[ _](size|length|window)|too (long|large|many to
 _UNKNOWN_MODEL = re.compile(
     r"model\b.*\b(not found|not exist)|(invalid|unknown|no such|not a valid) model", re.I
 )
+# Some servers say these with status 400.
+_WRONG_KEY = re.compile(
+    r"(invalid|incorrect|valid) api[ _-]?key|api[ _-]?key.{0,9}(valid|expired)", re.I
+)
+_NO_CHAT = re.compile(r"not support chat|not a chat model", re.I)
 
 # busy: wait, and send the same again. broken: it may be the request's fault, so try a smaller one.
 # overflow: it surely is. garbled: the server did its part, and the model did not.
@@ -125,7 +130,7 @@ class Server:
     ) -> Exception:
         status = response.status_code
         said = f"HTTP {status}" + (f": {message[:_LONGEST_MESSAGE]}" if message else "")
-        if status in (401, 403):
+        if status in (401, 403) or (status == 400 and _WRONG_KEY.search(message)):
             return self._refused_key(response)
         if 300 <= status < 400:
             return ModelError(
@@ -134,6 +139,8 @@ class Server:
             )
         if status < 500 and _UNKNOWN_MODEL.search(message):
             return ModelError(f"{self.host} has no model {self._model} ({said})")
+        if status < 500 and _NO_CHAT.search(message):
+            return ModelError(f"{self.host}: {self._model} is no model for chats ({said})")
         if status in (404, 405, 501):
             return ModelError(
                 f"{self.host} has no model {self._model}, or --llm-url is not its address up to "
@@ -161,6 +168,8 @@ class Server:
             reply = json.loads(body)
             choice = reply["choices"][0]
             text = choice["message"].get("content") or ""
+            if isinstance(text, list):  # in parts, of which the others are its thoughts
+                text = "".join(part["text"] for part in text if part["type"] == "text")
             if not isinstance(text, str):
                 raise TypeError
             is_cut_off = choice.get("finish_reason") == "length"
@@ -171,11 +180,12 @@ class Server:
             raise RequestError("broken", "the reply is no chat completion") from None
 
     def _message(self, body: bytes) -> str:
-        """An error is `{error: {message}}`, `{error: "text"}` or flat."""
+        """An error is `{error: {message}}`, `{error: "text"}` or flat, and may stand in a list."""
         try:
             reply = json.loads(body)
         except (ValueError, RecursionError):
             return ""
+        reply = reply[0] if isinstance(reply, list) and reply else reply
         error = reply.get("error", reply) if isinstance(reply, dict) else reply
         if isinstance(error, dict):
             kind = f" ({error['type']})" if error.get("type") else ""

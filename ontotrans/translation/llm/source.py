@@ -106,6 +106,7 @@ class LlmSource:
         self, requests: Sequence[Request], proposals: Sequence[Proposal], knowledge: Knowledge
     ) -> list[Proposal]:
         if self._unfit and self._offline:
+            self._counts["labels"] += sum(map(_is_unsettled, proposals))
             return list(proposals)
         questioner = Questioner(knowledge)
         by_key: dict[str, _Label] = {}

@@ -7,7 +7,7 @@ from babel import Locale, UnknownLocaleError
 
 from ontotrans.languages.tags import primary_subtag
 from ontotrans.pack import pack_for
-from ontotrans.terms.loading import load_entries
+from ontotrans.terms.loading import load_terms
 from ontotrans.translation.words import likeness
 
 # A source with the translations that are right.
@@ -23,7 +23,7 @@ _FEWEST_COMPARED = 4
 
 def known_pairs(source: str, target: str) -> list[Known]:
     if path := pack_for(source, target).trial:
-        return [(e.source, tuple(e.targets)) for e in load_entries([path], source, target)[0]]
+        return [(e.source, e.targets) for e in load_terms([path], source, target)[0].entries]
     try:
         ours, theirs = _names(source), _names(target)
     except UnknownLocaleError:

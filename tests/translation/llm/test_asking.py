@@ -8,7 +8,7 @@ import pytest
 from ontotrans import ModelError, Translator
 from ontotrans.translation.knowledge.memory import Pair
 from ontotrans.translation.llm.examples import Examples
-from ontotrans.translation.llm.trial import known_pairs
+from ontotrans.translation.llm.trial import known_pairs, verdict
 from tests.llm_server import TRIAL, Reply, as_json, made_up, said
 from tests.scripted import ENGLISH
 
@@ -201,6 +201,17 @@ def test_a_model_that_fails_the_trial_is_asked_no_more(server, translator):
     found = one(asking, "Cash")
     assert (found.text, server.batches) == ("Cashung", [])
     assert "big is unfit: on 10 labels whose translation is known" in asking.notices[-1]
+    assert (asking.llm_usage["labels"], asking.llm_usage["taken"]) == (1, 0)
+
+
+def test_the_trial_accepts_each_of_the_right_wordings():
+    known = known_pairs("en", "de")
+    assert dict(known)["Provisions for taxes"] == (
+        "Steuerrückstellungen",
+        "Rückstellungen für Steuern",
+    )
+    last = [targets[-1] for _, targets in known]
+    assert "offline sources 100%" in verdict(known, ["Ding"] * len(known), last)
 
 
 def test_a_model_whose_answers_mostly_fail_wins_nothing(server, translator):

@@ -1,5 +1,6 @@
 """Whatever a server does, no label is lost or given another's translation."""
 
+import json
 import threading
 import time
 
@@ -83,6 +84,19 @@ def test_json_is_found_among_other_words(server, translator, form):
     assert len(server.batches) == 1
 
 
+@pytest.mark.parametrize(
+    "form",
+    [
+        lambda text: json.dumps(json.loads(text)["translations"]),
+        lambda text: [{"type": "thinking", "thinking": []}, {"type": "text", "text": text}],
+    ],
+    ids=["only the list", "content in parts"],
+)
+def test_a_reply_of_another_shape_is_read(server, translator, form):
+    server.fault = lambda labels: said(form(as_json(server.pairs(labels))))
+    assert texts(translator()) == RIGHT
+
+
 def test_retry_after_is_obeyed(server, translator):
     times = []
 
@@ -135,6 +149,9 @@ def test_a_model_that_thinks_first_gets_room_for_it(server, translator):
         (Reply({"error": {"message": f"Incorrect key {KEY}"}}, 401), "refuses the key in ONTO"),
         (Reply({"error": f"model 'big' not found for {KEY}"}, 404), r"has no model big .*\*\*\*"),
         (Reply({"message": "The model `big` does not exist."}, 400), "has no model big"),
+        (Reply([{"error": {"message": "API key not valid."}}], 400), "refuses the key in ONTO"),
+        (Reply({"error": "Incorrect API key provided: sk***ef"}, 400), "refuses the key in ONTO"),
+        (Reply({"error": {"message": '"big" does not support chat'}}, 400), "no model for chats"),
         (Reply(b"404 page not found", 404), "up to and including /v1"),
     ],
 )
