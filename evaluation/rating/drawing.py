@@ -3,12 +3,12 @@
 import json
 import random
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from evaluation.sets import Case
-from evaluation.systems import System
+from evaluation.systems import System, Translated
 from ontotrans.files.cache import digest
 
 BLIND, KEY = "blind.tsv", "key.json"
@@ -42,9 +42,7 @@ def write_blind_file(cases: Sequence[Case], systems: Sequence[System], to: Path,
     items: list[Item] = []
     groups: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
     for labels in cases:
-        for system in systems:
-            name = system.name + (", half approved" if labels.is_half else "")
-            found = system.translated(labels, to / "outputs")
+        for name, found in _outputs(labels, systems, to / "outputs"):
             for label, request, its in zip(labels.references, labels.requests, found, strict=True):
                 above = request.context.parents
                 if labels.name == DEFINITIONS:  # the label of the concept that it defines
@@ -62,6 +60,17 @@ def write_blind_file(cases: Sequence[Case], systems: Sequence[System], to: Path,
     (to / BLIND).write_text("id\tsource\tparent\ttranslation\n" + "".join(lines), encoding="utf-8")
     (to / KEY).write_text(json.dumps(list(map(asdict, items)), indent=0), encoding="utf-8")
     return len(lines)
+
+
+def _outputs(
+    labels: Case, systems: Sequence[System], work: Path
+) -> Iterator[tuple[str, list[Translated]]]:
+    """A system follows the approved labels, so it matters how the set's own German is rated."""
+    for system in systems:
+        name = system.name + (", half approved" if labels.is_half else "")
+        yield name, system.translated(labels, work)
+    if labels.is_half:
+        yield "the set's own", [Translated(its, False, None) for its in labels.references.values()]
 
 
 def rated(folder: Path, files: Sequence[Path]) -> list[Item]:

@@ -24,6 +24,7 @@ _BAD = (
     *("copied words", "copied function words", "repeated words", "retried", "signs", "faults"),
     *("dropped words", "unknown words", "unexplained", "other endings", "another's label"),
     *("uncovered", "invented", "left in source", "unaccounted", "split compounds"),
+    *("seams", "leftovers"),
 )
 
 

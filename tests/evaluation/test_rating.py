@@ -57,3 +57,10 @@ def test_a_row_without_a_rating_is_an_error(blind, write, tmp_path):
     ratings = write("rated.tsv", "".join(f"{row[0]}\tA\n" for row in blind[1:]))
     with pytest.raises(RatingError, match=blind[0][0]):
         rated(tmp_path, [ratings])
+
+
+def test_with_half_approved_the_sets_own_german_is_rated_too(tmp_path):
+    case = Case("banks", True, Ontology(LABELS[:1], {}), {LABELS[0]: "Aktiva"})
+    write_blind_file([case], [Given("new", [("Geld", False, 0.5)])], tmp_path, 1)
+    rows = (tmp_path / BLIND).read_text().splitlines()[1:]
+    assert sorted(row.split("\t")[3] for row in rows) == ["Aktiva", "Geld"]

@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 from ontotrans.engines.engine import Engine
 from ontotrans.progress import ignore_progress
 from ontotrans.translation import doubts, rules
+from ontotrans.translation.casing import capitalised
 from ontotrans.translation.choosing.confidence import confidence, reasons, signs
 from ontotrans.translation.choosing.features import BY_A_MODEL, Describer, uses
 from ontotrans.translation.choosing.weights import Weights, weighed
 from ontotrans.translation.knowledge.knowledge import Knowledge
+from ontotrans.translation.knowledge.rewording import with_usual_opening
 from ontotrans.translation.sources.neural import first_input, replaced_terms
 from ontotrans.translation.sources.parent import governed_preposition
 from ontotrans.translation.types import Candidate, Flag, Proposal, Task
@@ -106,7 +108,7 @@ class Chooser:
             rivals = [c for c in best if c.defects == best[0].defects and c.neural_score is None]
             if rivals:
                 marked, attempt = first_input(task, model)
-                pairs += [(marked, attempt.masked(candidate.text)) for candidate in rivals]
+                pairs += [(marked, attempt.masked(_as_a_model_writes(task, c))) for c in rivals]
                 waiting += rivals
         for candidate, score in zip(waiting, model.scores(pairs, ignore_progress), strict=True):
             candidate.neural_score = score
@@ -133,6 +135,12 @@ class Chooser:
             return found
         chance = confidence(signs(task, ranked), self.weights.confidence)
         return replace(found, confidence=chance, reasons=reasons(task, ranked)[:_MOST_REASONS])
+
+
+def _as_a_model_writes(task: Task, candidate: Candidate) -> str:
+    """A small first letter would cost a sound candidate more than broken grammar does."""
+    text = with_usual_opening(task, candidate.text)
+    return capitalised(text) if task.text[:1].isupper() else text
 
 
 def _kind_of(proposal: Proposal) -> str:

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from ontotrans.engines.phrase.consulting import Consultant
 from ontotrans.terms.matching import Match
@@ -27,7 +27,7 @@ BY_A_MODEL = {"neural", "large", "bound"}  # the sources whose grammar is a neur
 
 # Phrases up to this length tell which target words a source word may give.
 _LONGEST_EVIDENCE = 3
-_LEAST_PROBABILITY = 0.02
+_LEAST_PROBABILITY, _LIKELY = 0.02, 0.1
 # A source's score this far behind its best says nothing more.
 _LARGEST_GAP = -2.0
 
@@ -48,6 +48,7 @@ class Describer:
         self._inflections: dict[_Bigram, set[_Bigram]] = defaultdict(set)
         for stems, words in (pair for text in fluent for pair in self._bigrams(text)):
             self._inflections[stems].add(words)
+        self._foreign = _of_near_matches_only(task, self._evidence, consultant)
 
     def features(self, candidate: Candidate, findings: WordFindings) -> Features:
         """All but the neural model's score, which only the most promising get."""
@@ -73,6 +74,8 @@ class Describer:
             "length": math.log(len(text) / len(self._task.text)),
             "odd length": abs(math.log(len(text) / self._usual_length)),
             "words": math.log(1 + len(words_of(text))),
+            "seams": self._seams(text),
+            "leftovers": self._leftovers(text),
             "other endings": self._other_endings(text),
             "repeated words": self._repeats(text),
             "signs": sum(abs(text.count(s) - self._task.text.count(s)) for s in ",;:/") / 2,
@@ -151,6 +154,21 @@ class Describer:
             sum(words not in known.get(stems, [words]) for stems, words in self._bigrams(text)), 3
         )
 
+    def _seams(self, text: str) -> float:
+        """Pairs of words that neither a model nor a person has written: where a splice shows."""
+        if not self._task.familiarity:
+            return 0
+        new = (
+            words
+            for stems, words in self._bigrams(text)
+            if words not in self._inflections.get(stems, ())
+            and not self._usage.has_pair_of_words(words)
+        )
+        return min(len(list(new)), 3)
+
+    def _leftovers(self, text: str) -> float:
+        return min(len(self._foreign.intersection(content_of(text, self._task.target))), 2)
+
     def _bigrams(self, text: str) -> Iterator[tuple[_Bigram, _Bigram]]:
         return zip(bigrams(stems_of(text, self._task.target)), bigrams(words_of(text)), strict=True)
 
@@ -166,6 +184,23 @@ def _is_known_as(match: NearMatch, text: str) -> bool:
 
 def uses(task: Task, match: Match, text: str) -> bool:
     return any(contains(text, target, task.target) for target in match.targets)
+
+
+def _of_near_matches_only(
+    task: Task, evidence: Mapping[str, Mapping[str, float]], consultant: Consultant | None
+) -> set[str]:
+    """The target stems that a similar approved label has for words that this label lacks."""
+    ours = set(stems_of(task.text, task.source))
+    found: set[str] = set()
+    for match in (its for its in task.near if its.is_approved):
+        theirs = set(content_of(match.target, task.target))
+        for start, end, _ in runs(match.source, _LONGEST_EVIDENCE):
+            content = content_of(phrase := match.source[start:end], task.source)
+            if consultant and content and ours.isdisjoint(content):
+                likely = (its[0] for its in consultant.translations(phrase) if its[1] >= _LIKELY)
+                found |= theirs.intersection(content_of(" ".join(likely), task.target))
+    due = {stem for its in evidence.values() for stem, chance in its.items() if chance >= _LIKELY}
+    return {stem for stem in found if not any(its in stem or stem in its for its in due)}
 
 
 def _evidence(task: Task, consultant: Consultant | None) -> dict[str, dict[str, float]]:

@@ -13,6 +13,7 @@ from ontotrans.languages.language import Language
 from ontotrans.terms.matching import Match, TermIndex, overlaps
 from ontotrans.translation.knowledge.memory import Pair, as_lessons
 from ontotrans.translation.knowledge.near_matches import NearMatches
+from ontotrans.translation.knowledge.rewording import openings, with_own_opening, with_own_word
 from ontotrans.translation.knowledge.senses import Senses
 from ontotrans.translation.knowledge.styles import Style
 from ontotrans.translation.knowledge.usage import Usage
@@ -93,6 +94,7 @@ class Knowledge:
 
     def restyled(self, task: Task, text: str) -> str:
         """In the file's style, unless the user's own terms ask for another."""
+        text = with_own_opening(task, text)
         if not self.style:
             return text
         own = (target for term in (*task.terms, *task.mined) for target in term.targets)
@@ -119,13 +121,15 @@ class Knowledge:
             recased = self.consultant.inside_a_text
             nested = tuple(replace(m, targets=(recased(m.targets[0]),)) for m in task.nested)
             task = replace(task, nested=nested)
-        near = self.usage.labels.find(task.text, task.context.parents)
-        near = near or self._built_in_labels.find(task.text)
+        task = self.with_best_hints(task)
+        near = self.usage.labels.find(task.text, task.context.parents) or [
+            match
+            for match in self._built_in_labels.find(task.text)
+            if not _lacks_a_term(match, task.learned, task)
+        ]
         near = [match for match in near if not _breaks_glossary(match, task)]
         familiarity = self.usage.familiarity(task.text)
-        return replace(
-            self.with_best_hints(task), near=tuple(near[:_NEAR_MATCHES]), familiarity=familiarity
-        )
+        return replace(task, near=tuple(near[:_NEAR_MATCHES]), familiarity=familiarity)
 
     def with_best_hints(self, task: Task, unseen: bool = False) -> Task:
         """The task with the best hint for each part. `unseen` ignores its own approved pair."""
@@ -137,7 +141,11 @@ class Knowledge:
         offered = tuple(lexicon)
         if "usage" in self.uses and self.consultant:
             learned = list(without_forbidden(task, self.usage.terms(task, self.consultant, unseen)))
-            lexicon = [hint for hint in lexicon if not self.usage.contradicts(task.text, hint)]
+            offered = without_forbidden(task, (self._reworded(task, h, learned) for h in offered))
+            lexicon = [hint for hint in offered if not self.usage.contradicts(task.text, hint)]
+        task = replace(task, offered=offered, learned=tuple(learned))
+        if opening := openings(task):  # the model gets the usual one, which is then replaced
+            learned, lexicon = learned[1:], [opening[0], *lexicon]
         # The user's lexicon knows better than ours which senses there are.
         senses = [sense for sense in task.senses if _is_offered(sense, task.mined)]
         hidden = [span for span in task.protected if span.kind == "hidden"]
@@ -153,9 +161,19 @@ class Knowledge:
             task,
             hints=tuple(sorted(hints, key=lambda hint: hint.start)),
             mined=tuple(hint for hint in task.mined if hint in hints),
-            offered=offered,
-            learned=tuple(learned),
         )
+
+    def _reworded(self, task: Task, hint: Match, learned: Sequence[Match]) -> Match:
+        """A built-in term with the file's own word for a shorter term inside it."""
+        if not self.built_in_terms or hint in task.mined or self.usage.confirms(task.text, hint):
+            return hint
+        for term in learned:
+            is_inside = hint.start <= term.start and term.end <= hint.end
+            is_shorter = len(term.source) < hint.end - hint.start
+            usual = self.built_in_terms.whole(term.source) if is_inside and is_shorter else None
+            if usual and self.usage.has_replaced(term.source, usual):
+                hint = with_own_word(hint, usual, term, self.target)
+        return hint
 
 
 @lru_cache(1)  # the review page translates again after each decision
@@ -180,10 +198,15 @@ def _is_inside(part: str, text: str) -> bool:
 
 def _breaks_glossary(match: NearMatch, task: Task) -> bool:
     """To be like such a label, a candidate would have both its word and the glossary's."""
-    return bool(forbidden_words(task.forbidden, task.terms, task.target, match.target)) or any(
+    is_forbidden = bool(forbidden_words(task.forbidden, task.terms, task.target, match.target))
+    return is_forbidden or _lacks_a_term(match, task.terms, task)
+
+
+def _lacks_a_term(match: NearMatch, terms: Sequence[Match], task: Task) -> bool:
+    return any(
         contains(match.source, term.source, task.source)
         and not any(contains(match.target, target, task.target) for target in term.targets)
-        for term in task.terms
+        for term in terms
     )
 
 
