@@ -40,7 +40,7 @@ class German(Language):
     possible_turning_words = patterns(
         negation=r"nicht|kein|ohne|non|außer|ausser|ausgenommen|los|frei|fremd|langfristig|weder"
         r"|anlagever|gemeinnützig|einmalig|notleidend|schaden|\bsach|verbot"
-        r"|un(?:wirksam|abhängig)|minderheit|ausland|nirgend"
+        r"|un(?:wirksam|abhängig)|minderheit|ausland|nirgend|neutral|mangels|\berst\b"
         r"|\b(?:nie|noch|ir|il|im(?=m)|in(?=[akdft])|un(?!d\b|ter))",
         never=r"\bnie|kein|ledig",
         inability=r"k[aoö]nn|d[aü]rf|bar|fähig|möglich|lässt|lassen|lage\b|stande|zulässig",

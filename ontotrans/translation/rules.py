@@ -26,6 +26,7 @@ _ECHO = re.compile(r"(?<![\w-])(\w{3,})(?:[\s/(),-]+\w{2,4})?[\s/(),-]+\1(?![\w-
 _ECHO_IN_COMPOUNDS = re.compile(
     r"(?<!\w)(\w{4,})- \w{2,5} \1|(\w{4,}) [\w/]{2,8} -\2(?!\w)", re.IGNORECASE
 )
+_CARBON = re.compile(r"\bCO2")  # a word for "carbon", whose digit is no number
 # Of 1,452 dev labels with 40 or more characters, 7 have a reference outside these length ratios.
 _SHORTEST_RATIO, _LONGEST_RATIO = 0.5, 2.0
 _SHORTEST_JUDGED_BY_RATIO = 40
@@ -205,7 +206,8 @@ def _wrong_numbers(task: Task, translation: str) -> Iterator[Flag]:
     if re.search(r"\d", translation):
         given = [task.text, *(text for match in task.terms + task.hints for text in match.targets)]
         given += [text for markup in task.markup for text in markup.translations]
-        for number in unmatched_numbers(translation, task.target, "; ".join(given), task.source):
+        figures = _CARBON.sub("", translation)
+        for number in unmatched_numbers(figures, task.target, "; ".join(given), task.source):
             if number[0].isdigit():
                 yield Flag("added number", f'the number "{number}" was added')
 
@@ -296,8 +298,19 @@ def _repeats(task: Task, translation: str) -> bool:
         known = (match.targets[0] for match in (*task.terms, *task.hints))
         if not any(map(_ECHO_IN_COMPOUNDS.search, known)):
             return True
-    echoes = {match[1].lower() for match in _ECHO.finditer(translation)}
+    found = (echo for echo in _ECHO.finditer(translation) if not _is_meant(echo, task))
+    echoes = {echo[1].lower() for echo in found}
     return bool(echoes - task.target.function_words) and not any(map(_ECHO.search, given))
+
+
+def _is_meant(echo: re.Match[str], task: Task) -> bool:
+    """As in "nicht realisierte und realisierte", or where a list's next item starts with it."""
+    before, after = echo.string[: echo.start()].split(), echo.string[echo.end() :].split(",")[0]
+    negation = task.target.possible_turning_words.get("negation")
+    if negation and before and negation.fullmatch(before[-1]):
+        return True
+    is_list = "," in echo[0] and task.text.count(",") == echo.string.count(",")
+    return is_list and bool(after.strip())
 
 
 def copied_share(task: Task, translation: str) -> float:

@@ -7,7 +7,7 @@ import pytest
 from ontotrans import Translator
 from ontotrans.terms.matching import TermIndex
 from ontotrans.translation.types import Request
-from tests.scripted import ENGLISH, ScriptedEngine, hybrid, scripted_translator, texts
+from tests.scripted import ENGLISH, ScriptedEngine, choice, hybrid, scripted_translator, texts
 
 
 def codes(pipeline, label):
@@ -156,3 +156,21 @@ def test_a_label_that_is_german_already_stays_and_is_flagged(label):
 @pytest.mark.parametrize("label", ["Noteholder", "Loans from Müller", "Young", "Gift"])
 def test_an_english_label_that_looks_german_is_translated(label):
     assert texts(hybrid(), label) != [label]
+
+
+@pytest.mark.parametrize(
+    ("label", "translation", "codes"),
+    [
+        ("Unrealised and realised gains", "Nicht realisierte und realisierte Gewinne", []),
+        ("Earned and realised gains", "Realisierte und realisierte Gewinne", ["repetition"]),
+        ("Debtors, amounts owed by banks", "Forderungen, Forderungen an Banken", []),
+        ("Other debtors, receivables", "Sonstige Forderungen, Forderungen", ["repetition"]),
+        ("Internal carbon fee", "Interne CO2-Abgabe", []),
+        ("Internal carbon fee", "Interne CO2-Abgabe 2", ["added number"]),
+        ("Transfer not affecting profit", "Erfolgsneutrale Übertragung", []),
+        ("Interest not payable until maturity", "Erst bei Fälligkeit zu zahlende Zinsen", []),
+    ],
+)
+def test_what_only_looks_like_a_fault_is_none(label, translation, codes):
+    _, [found, *_] = choice(hybrid({label: translation}, sources=["neural"]), label)
+    assert (found.text, [fault.code for fault in found.faults]) == (translation, codes)
