@@ -73,19 +73,19 @@ class TaskMaker:
     ) -> tuple[tuple[Match, ...], tuple[Match, ...]]:
         """All, and those of the user's lexicon. The longest wins, and then the user's."""
         built_in = None
-        numbers = [span for span in protected if span.kind == "number"]
+        in_the_way = protected
         if self.engine.takes_hints():
             built_in = self.built_in
             # Such a model may translate an acronym that a hint has: "VAT".
-            protected = [span for span in protected if not _is_acronym(text, span)]
-        taken = [*taken, *protected]
-        mined = self.lexicon.find(text, lambda match: not overlaps(match, taken), written)
+            in_the_way = [span for span in protected if not _is_acronym(text, span)]
+        blocked = [*taken, *in_the_way]
+        mined = self.lexicon.find(text, lambda match: not overlaps(match, blocked), written)
         mined = [self._in_its_number(hint, text) for hint in mined]
-        # Our own terms are trusted with a number too: "Tier 1 capital" is "Kernkapital".
-        taken = [span for span in taken if span not in numbers]
+        # Our own terms are trusted with numbers and short forms too: "Tier 1 capital", "n.e.c.".
+        hidden = [*taken, *(span for span in protected if span.kind == "hidden")]
 
         def is_free(match: Match) -> bool:
-            return not overlaps(match, taken) and not cuts(match, numbers)
+            return not overlaps(match, hidden) and not cuts(match, protected)
 
         ours = built_in.find(text, is_free, written) if built_in else []
         hints: list[Match] = []

@@ -6,8 +6,9 @@ import pytest
 
 from ontotrans import Translator
 from ontotrans.terms.matching import TermIndex
+from ontotrans.translation.rules import faults
 from ontotrans.translation.types import Request
-from tests.scripted import ENGLISH, ScriptedEngine, choice, hybrid, scripted_translator, texts
+from tests.scripted import ENGLISH, HintedEngine, ScriptedEngine, hybrid, scripted_translator, texts
 
 
 def codes(pipeline, label):
@@ -172,5 +173,18 @@ def test_an_english_label_that_looks_german_is_translated(label):
     ],
 )
 def test_what_only_looks_like_a_fault_is_none(label, translation, codes):
-    _, [found, *_] = choice(hybrid({label: translation}, sources=["neural"]), label)
-    assert (found.text, [fault.code for fault in found.faults]) == (translation, codes)
+    task = hybrid().knowledge.tasks.task(label)
+    assert [fault.code for fault in faults(task, translation)] == codes
+
+
+@pytest.mark.parametrize(
+    ("label", "term"),
+    [
+        ("Lemons n.e.c.", "a. n. g."),
+        ("Lemons YoY", "gegenüber dem Vorjahr"),
+        ("Lemons in CET1 capital", "hartes Kernkapital"),
+    ],
+)
+def test_a_built_in_term_may_translate_a_short_form(label, term):
+    [found] = scripted_translator(engine=HintedEngine(), finance=True).translate_labels([label])
+    assert found.text.endswith(term)
