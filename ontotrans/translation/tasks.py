@@ -88,6 +88,8 @@ class TaskMaker:
             return not overlaps(match, hidden) and not cuts(match, protected)
 
         ours = built_in.find(text, is_free, written) if built_in else []
+        # With other words around it, the model finds the number of a built-in term itself.
+        ours = [self._in_its_number(h, text) if h.end - h.start == len(text) else h for h in ours]
         hints: list[Match] = []
         for hint in sorted([*mined, *ours], key=lambda hint: hint.start - hint.end):
             if not overlaps(hint, hints):

@@ -77,6 +77,23 @@ def test_a_verb_gets_no_capital_that_its_source_lacks(label, expected):
     assert texts(hybrid(script), label) == [expected]
 
 
+@pytest.mark.parametrize(
+    ("label", "expected"),
+    [
+        ("Loans, current, gross", "Loansung, kurzfristig, brutto"),
+        ("Tax expense, current", "Taxung expenseung, laufend"),
+        ("Loans, current year", "Loansung, currentung yearung"),
+    ],
+)
+def test_a_word_alone_after_a_comma_has_a_sense_of_its_own(label, expected):
+    assert texts(hybrid(senses=Senses(pack_for("en", "de").senses, ENGLISH)), label) == [expected]
+
+
+def test_a_label_that_is_a_built_in_term_keeps_its_plural():
+    translator = scripted_translator(engine=HintedEngine(), finance=True)
+    assert translator.translate_labels(["Tax havens"])[0].text == "Steueroasen"
+
+
 def test_one_label_can_have_two_senses_in_one_run():
     places = Request("Stocks", under("Current assets")), Request("Stocks", under("Securities"))
     assert texts(hybrid(senses=Senses(pack_for("en", "de").senses, ENGLISH)), *places) == [

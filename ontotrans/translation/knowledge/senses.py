@@ -1,5 +1,6 @@
 """Choose the sense of an ambiguous word in a short label, by the labels around it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -18,6 +19,9 @@ _MOST_WORDS = 2
 _OWN, _PARENT, _DEFINITION, _ANCESTOR, _SIBLING = 6, 4, 3, 2, 1
 # In place of cues: the sense of a whole label that names an object property.
 _RELATION = "(relation)"
+# Before cues, which may be none: the sense of a word that stands alone after a comma.
+_ITEM = "(item)"
+_LATER_ITEM = re.compile(r"(?<=, )[\w-]+(?=,|$)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,20 +34,37 @@ class Senses:
     def __init__(self, path: Path, language: Language) -> None:
         self._language = language
         self._senses: dict[str, list[_Sense]] = defaultdict(list)
+        self._of_items: dict[str, list[_Sense]] = defaultdict(list)
         self._verbs: dict[str, str] = {}
         for line in path.read_text(encoding="utf-8").splitlines()[1:]:
             word, target, cues = line.split("\t")
             if cues == _RELATION:
                 self._verbs[word] = target
             else:
-                stems = tuple(map(self._spaced, cues.split(", ")))
-                self._senses[word].append(_Sense(target, stems))
+                senses = self._of_items if cues.startswith(_ITEM) else self._senses
+                named = filter(None, cues.removeprefix(_ITEM).split(", "))
+                senses[word].append(_Sense(target, tuple(map(self._spaced, named))))
 
     def chosen(self, task: Task, context: Context) -> tuple[Match, ...]:
-        """Only for the label's last words, which are its head, and not inside a longer term."""
         verb = self._verbs.get(task.text.lower()) if context.is_relation else None
         if verb and not task.terms:
             return (Match(0, len(task.text), task.text.lower(), (verb,), False),)
+        return tuple(self._items(task)) or self._head(task, context)
+
+    def _items(self, task: Task) -> Iterator[Match]:
+        """As in "Loans, current". The first sense wins that has no cues, or one in the label."""
+        for item in _LATER_ITEM.finditer(task.text):
+            word, label = item[0].lower(), self._spaced(task.text)
+            for sense in self._of_items.get(word, ()):
+                if not sense.cues or any(cue in label for cue in sense.cues):
+                    match = Match(*item.span(), word, (sense.target,), False)
+                    longer = (hint for hint in task.hints if hint.end - hint.start > len(word))
+                    if not overlaps(match, [*task.terms, *task.protected, *longer]):
+                        yield match
+                    break
+
+    def _head(self, task: Task, context: Context) -> tuple[Match, ...]:
+        """Only for the label's last words, and not inside a longer term."""
         if len(content_of(task.text, self._language)) > _MOST_WORDS:
             return ()
         for run in runs(task.text, _MOST_WORDS):
