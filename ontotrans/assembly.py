@@ -9,6 +9,7 @@ from ontotrans.engines.llm.server import Server
 from ontotrans.engines.neural.engine import NeuralEngine
 from ontotrans.engines.phrase.engine import PhraseEngine
 from ontotrans.engines.phrase.starter import Starter
+from ontotrans.engines.phrase.weights import read_phrase_weights
 from ontotrans.errors import ModelError, OntotransError
 from ontotrans.languages import language_for
 from ontotrans.options import ENGINES, QUALITIES, LlmOptions, RunOptions
@@ -113,6 +114,7 @@ def assemble(
         advice = f"choose {known}" if known else "styles come with the built-in terms"
         raise OntotransError(f"there is no style '{options.style}' in this run; {advice}")
     opens_compounds = language_for(source).has_closed_compounds
+    phrase_weights = read_phrase_weights(pack.phrase_weights)
     knowledge = Knowledge(
         source=language_for(source),
         target=language_for(target),
@@ -126,7 +128,9 @@ def assemble(
         styles=styles if is_hybrid else (),
         style=style,
         model=model,
-        learner=phrase(Starter(pairs, mined, (), cache or is_only_built_in, progress)),
+        learner=phrase(
+            Starter(pairs, mined, (), cache or is_only_built_in, progress, phrase_weights)
+        ),
         own_phrase_model=phrase(options.phrase_model) if options.phrase_model else None,
         uses=WHOLE_FILE if is_hybrid else frozenset(),
     )

@@ -16,6 +16,7 @@ PACKS = Path(__file__).with_name("packs")
 # The pairs whose model does not have the usual name, or serves a group of languages.
 _PUBLISHED_MODELS = PACKS / "any/models.json"
 _MANIFEST = "pack.json"
+_SINGLE_FILES = {"senses", "styles", "trial", "weights", "weights_without_model", "phrase_weights"}
 _ADAPTER = "adapter.safetensors"
 
 
@@ -29,6 +30,7 @@ class Pack:
     weights: Path  # of the chooser and the confidence
     # With these, the default runs on the other sources where no neural model can be had.
     weights_without_model: Path | None = None
+    phrase_weights: Path | None = None  # for the phrase model that is built from its pairs
     domain: str = ""
     # For "fast" and "best", a folder of the pack with an adapter. Its name is the model's name.
     models: Mapping[str, str] = field(default_factory=dict, hash=False)
@@ -79,7 +81,7 @@ def _manifest(folder: Path) -> dict[str, Any]:
         raise InputError(path, f'a pack has no "{min(unknown)}"')
     for key in settings.keys() & {"terms", "pairs"}:
         settings[key] = tuple(file for name in settings[key] for file in _files(path, name))
-    for key in settings.keys() & {"senses", "styles", "trial", "weights", "weights_without_model"}:
+    for key in settings.keys() & _SINGLE_FILES:
         settings[key] = _files(path, settings[key])[0]
     return settings
 

@@ -16,6 +16,11 @@ _IRREGULAR_PLURALS = {
     "matrices": "matrix",
     "people": "person",
 }
+_UNCOUNTABLE = word_set(
+    "advice aid amortisation capital cash compensation depreciation equipment equity evidence "
+    "furniture goodwill income information insurance interest land machinery money research "
+    "software staff training turnover work"
+)
 _PLURAL_ENDINGS = (("ies", "y"), ("ves", "f"), ("ves", "fe"), ("men", "man"))
 _PLURAL_OR_SILENT_E = re.compile(r"(?<=\w{3})(?:ies|y|es?|(?<!s)s)$")
 _ELLIPSIS = re.compile(
@@ -153,10 +158,18 @@ class English(Language):
     )
     uses_title_case = True
     inflects_only_for_number = True
+    puts_heads_first = True
 
     def in_label_style(self, text: str) -> str:
         text = re.sub(r"^[Tt]hereof\b:?", "Of which", text)
         return _NEEDLESS_ARTICLE.sub(r"\1", text)
+
+    def inside_a_text(self, label: str) -> str:
+        first = re.match(r"[A-Z][a-z]+\b(?! [A-Z])", label)
+        is_plain = (
+            first and first[0].lower() in dictionary("en") and first[0] not in dictionary("en")
+        )
+        return label[0].lower() + label[1:] if is_plain else label
 
     def plain_wording(self, text: str) -> str:
         return re.sub(r"(?<=[a-z]{3})\((e?s)\)", r"\1", text)  # "branch(es)"
@@ -175,6 +188,16 @@ class English(Language):
         """None for a word that is not listed, since the list is too short to rule one out."""
         forms = (word.lower(), word.capitalize(), *self.base_forms(word.lower()))
         return any(form in known or form in dictionary("en") for form in forms) or None
+
+    def plural(self, noun: str) -> str | None:
+        """Only a form that the dictionary has, and not of a phrase whose head comes first."""
+        *start, last = noun.split(" ")
+        forms = [last + "s", last + "es", re.sub("y$", "ies", last)]
+        forms[:0] = [many for many, one in _IRREGULAR_PLURALS.items() if one == last]
+        listed = (form for form in forms if form != last and dictionary("en").get(form) == last)
+        is_countable = last not in _UNCOUNTABLE and self.function_words.isdisjoint(start)
+        found = next(listed, None) if is_countable else None
+        return found and " ".join([*start, found])
 
     def spelled_out(self, name: str) -> str:
         return name.replace(" & ", " and ").replace("St. ", "Saint ")
@@ -200,6 +223,14 @@ class English(Language):
             for m in _CITATION.finditer(text)
             if (statute := m["before"] or m["after"])
         ]
+
+    def cited(self, citation: Citation) -> str | None:
+        subsection = f"({citation.subsection})" if citation.subsection else ""
+        parts = {"sentence": citation.sentence, "no.": citation.number}
+        named = (f"{name} {value}" for name, value in parts.items() if value)
+        return " ".join(
+            ["section", citation.section + subsection, *named, citation.statute]
+        ).strip()
 
     def related_forms(self, word: str) -> tuple[str, ...]:
         spellings = [re.sub(pattern, other, word) for pattern, other in _OTHER_SPELLINGS]

@@ -1,8 +1,9 @@
 """German."""
 
 import re
+from collections.abc import Sequence
 
-from ontotrans.languages import german_agreement, german_words
+from ontotrans.languages import german_agreement, german_nouns, german_order, german_words
 from ontotrans.languages.language import Citation, Language, patterns, word_set
 from ontotrans.languages.numerals import Numerals, counted
 
@@ -26,6 +27,54 @@ _SWISS_SPELLING = re.compile(
     r"|(?<=[Mm]a)ss(?=nahme|geb|stab)|(?<=[Gg]r[oö])ss(?=e|t|h|k|b|u)|(?<=chlie)ss|(?<=mä)ss"
 )
 _LINKING_ELEMENTS = ("s", "es", "n", "en")
+# An adjective gets its commonest ending.
+_SHORT_FORMS = {
+    "abschr.": "Abschreibungen",
+    "abzgl.": "abzüglich",
+    "allg.": "allgemeine",
+    "aufw.": "Aufwendungen",
+    "ausl.": "ausländische",
+    "betriebl.": "betriebliche",
+    "bzgl.": "bezüglich",
+    "bzw.": "beziehungsweise",
+    "einschl.": "einschließlich",
+    "exkl.": "ohne",
+    "forstw.": "forstwirtschaftliche",
+    "gem.": "gemäß",
+    "gesetzl.": "gesetzliche",
+    "ggf.": "gegebenenfalls",
+    "ggü.": "gegenüber",
+    "i.h.v.": "in Höhe von",
+    "i.s.d.": "im Sinne des",
+    "i.v.m.": "in Verbindung mit",
+    "inkl.": "inklusive",
+    "inl.": "inländische",
+    "insb.": "insbesondere",
+    "kurzfr.": "kurzfristige",
+    "landw.": "landwirtschaftliche",
+    "langfr.": "langfristige",
+    "lfd.": "laufendes",
+    "lt.": "laut",
+    "sog.": "sogenannte",
+    "sonst.": "sonstige",
+    "steuerl.": "steuerliche",
+    "techn.": "technische",
+    "u.a.": "unter anderem",
+    "u.": "und",
+    "verbindl.": "Verbindlichkeiten",
+    "z.b.": "zum Beispiel",
+    "zzgl.": "zuzüglich",
+}
+_ANY_SHORT_FORM = "|".join(form[:-1].replace(".", r"\. ?") for form in _SHORT_FORMS)
+_SHORT_FORM = re.compile(rf"(?<![\w.])(?:{_ANY_SHORT_FORM})\.", re.IGNORECASE)
+_CITATION = re.compile(
+    r"""(?<!§)§\ ?(?P<section>\d+[a-z]?)
+    (?:\ (?:Abs\.\ ?|Absatz\ )(?P<subsection>\d+[a-z]?))?
+    (?:\ (?:S\.\ ?|Satz\ )(?P<sentence>\d+(?:-\d+)?))?
+    (?:\ (?:Nr\.\ ?|Nummer\ )(?P<number>\d+[a-z]?))?
+    (?!\w)(?:\ (?P<statute>[A-Z][a-z]*[A-Z][A-Za-z]*)\b)?""",
+    re.VERBOSE,
+)
 
 
 class German(Language):
@@ -57,7 +106,9 @@ class German(Language):
         down=r"s[iau]nk|senk|ring|rück|niedrig|abn[ai]|abge|minus|f[aä]ll|unten|weniger|runter",
     )
     ampersand = "und"
-    abbreviations = word_set("abs art bzw ca einschl gem ggf inkl mio mrd nr sog tsd usw vgl zzgl")
+    abbreviations = word_set("abs art ca mio mrd nr tsd usw vgl") | {
+        form.replace(".", "") for form in _SHORT_FORMS
+    }
     numerals = Numerals(
         counted("zwei drei vier fünf sechs sieben acht neun zehn elf zwölf dreizehn", 2)
         | counted("vierzehn fünfzehn sechzehn siebzehn achtzehn neunzehn", 14)
@@ -107,6 +158,17 @@ class German(Language):
         stems = (part.removesuffix(link) for link in _LINKING_ELEMENTS if part.endswith(link))
         return (*stems, part) if part.endswith(("ungs", "ions", "eits", "afts")) else (part, *stems)
 
+    def starts_compound(self, part: str) -> bool:
+        return german_words.starts_word(part, frozenset())
+
+    def without_agreement(self, word: str) -> str:
+        if word in self.function_words or word in self.articles:
+            return word
+        return german_nouns.without_agreement(word)
+
+    def heads_first(self, words: Sequence[str]) -> list[int]:
+        return german_order.heads_first(words)
+
     def is_surely_adjective(self, word: str) -> bool:
         return german_agreement.is_adjective(word)
 
@@ -127,10 +189,43 @@ class German(Language):
         )
 
     def plural(self, noun: str) -> str | None:
-        return german_words.plural(noun)
+        """Also of a noun with adjectives before it, or with a prepositional phrase after it."""
+        words = noun.split(" ")
+        endings = [german_words.adjective_ending(word.lower()) for word in words[:-1]]
+        head = next((n for n, ending in enumerate(endings) if not ending), len(endings))
+        if words[head + 1 :] and words[head + 1] not in self.function_words - self.coordinators:
+            return None
+        is_unchanged = head > 0 and words[head].endswith(("er", "el"))
+        if not (many := words[head] if is_unchanged else german_words.plural(words[head])):
+            return None
+        adjectives = (re.sub("e[rs]$", "e", word) for word in words[:head])
+        found = " ".join([*adjectives, many, *words[head + 1 :]])
+        return found if found != noun else None
+
+    def is_plural_of(self, word: str, listed: str) -> bool:
+        return german_nouns.is_plural(word) and not german_nouns.is_plural(listed)
+
+    def related_forms(self, word: str) -> tuple[str, ...]:
+        stems = self.base_forms(word)
+        spellings = word.replace("ss", "ß"), word.replace("ß", "ss")
+        others = (stem + end for stem in (word, *stems) for end in ("e", "n", "en", "s", "er"))
+        return tuple(form for form in (*spellings, *stems, *others) if form != word)
+
+    def short_forms(self, text: str) -> list[tuple[tuple[int, int], str]]:
+        return [
+            (short.span(), words + " " * text[short.end() :][:1].isalpha())
+            for short in _SHORT_FORM.finditer(text)
+            if (words := _SHORT_FORMS.get(short[0].lower().replace(" ", "")))
+        ]
 
     def plain_wording(self, text: str) -> str:
+        text = re.sub(r"\b(?:d(?:e[mnrs]|ie|as)/)+(?=d(?:e[mnrs]|ie|as) )", "", text)  # "der/den"
         return re.sub(r"(?<=[a-zäöüß]{3})\((e?n|e|s)\)", r"\1", text)  # "Betriebsstätte(n)"
+
+    def listed_noun(self, word: str) -> str | None:
+        noun = word.capitalize()
+        is_other = german_words.is_adjective_stem(word) or german_words.adjective_ending(word)
+        return noun if german_words.lemma(noun) == noun and not is_other else None
 
     def split_compounds(self, text: str) -> list[str]:
         return list(german_agreement.split_compounds(text))
@@ -153,6 +248,11 @@ class German(Language):
 
     def stem(self, word: str) -> str:
         return _COMMON_ENDING.sub("", self.fold(word))
+
+    def citations(self, text: str) -> list[Citation]:
+        parts = "section", "subsection", "sentence", "number"
+        found = _CITATION.finditer(text)
+        return [Citation(*m.span(), m["statute"] or "", *m.group(*parts)) for m in found]
 
     def cited(self, citation: Citation) -> str | None:
         # Gesetz, Verordnung, Ordnung, Gesetzbuch. Other countries' rules have no "§".

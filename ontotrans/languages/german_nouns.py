@@ -113,6 +113,28 @@ def noun_cells(noun: str) -> Cells:
     return ANY if lemma(word) else cells("p") | cells("mn" if word[-1] == "n" else "", "ADG")
 
 
+def is_plural(word: str) -> bool:
+    """Of a word in lower case. False where the form does not tell."""
+    if noun_cells(word) != ANY and noun_cells(word) <= cells("p"):
+        return True
+    base = (lemma(word.capitalize()) or word).lower()
+    return base != word and not word.endswith("s") and not adjective_ending(word)
+
+
+def without_agreement(word: str) -> str:
+    """For lower case. A noun keeps its number, and an adjective the "-er" of a genitive."""
+    possible = noun_cells(word)
+    if possible == cells("p", "D"):
+        return word[:-1]
+    base = (lemma(word.capitalize()) or "").lower()
+    if word in (base + "s", base + "es") and possible <= cells("mn", "G") | cells("p"):
+        is_genitive = possible <= cells("mn", "G") or base.endswith(("en", "el", "er"))
+        return base if is_genitive else word
+    if (ending := adjective_ending(word)) and ending != "er" and possible == ANY:
+        return word.removesuffix(ending)
+    return word
+
+
 def _ends_at(word: str, cut: int) -> bool:
     """Whether the first part of a compound ends here. "Antwort" does not end in "Wort"."""
     whole = lemma(word.capitalize())

@@ -38,21 +38,27 @@ def lemma(form: str) -> str | None:
 
 def plural(noun: str) -> str | None:
     """Of one noun, or of its last part. The dictionary has forms, but not which is which."""
+    start, hyphen, noun = noun.rpartition("-")
     if not (noun.isalpha() and noun.istitle()) or noun.endswith(("er", "el", "en", "lein")):
         return None
     for cut in range(len(noun) - _SHORTEST_HEAD + 1):
         if lemma(head := noun[cut:].capitalize()) == head:
-            umlauted = re.sub("(au|[aou])(?=[^aeiouäöü]*$)", _umlaut, head.lower())
-            forms = [
-                umlauted + "er",
-                umlauted + "e",
-                *(head.lower() + end for end in ("er", "e", "en")),
-            ]
-            if head.endswith(("e", "or")):
-                forms = [head.lower() + ("n" if head.endswith("e") else "en"), *forms[1:2]]
-            found = next((form for form in forms if lemma(form.capitalize()) == head), None)
-            return (noun[:cut] + found).capitalize() if found else None
+            listed = (f for f in _possible_plurals(head.lower()) if lemma(f.capitalize()) == head)
+            found = next(listed, None)
+            return start + hyphen + (noun[:cut] + found).capitalize() if found else None
     return None
+
+
+def _possible_plurals(noun: str) -> list[str]:
+    if noun.endswith("e"):  # "den Gebäuden" is a dative, and only a neuter has "des Gebäudes"
+        return [] if noun.startswith("ge") and lemma(f"{noun}s".capitalize()) else [noun + "n"]
+    if re.search("[^ae][aiouy]$|[^a]u[ms]$", noun):  # a loan word
+        stem = re.sub("(?:[aoi]|u[ms])$", "", noun)
+        return [stem + "en", noun + "se", *([] if noun[-1] in "ms" else [noun + "s"])]
+    umlauted = re.sub("(au|[aou])(?=[^aeiouäöü]*$)", _umlaut, noun)
+    if noun.endswith("or"):
+        return [noun + "en", umlauted + "e"]
+    return [umlauted + "er", umlauted + "e", *(noun + end for end in ("er", "e", "en", "se"))]
 
 
 def _umlaut(vowel: re.Match[str]) -> str:

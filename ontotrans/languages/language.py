@@ -1,7 +1,7 @@
 """What a language module can say, with neutral defaults for languages that have none."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -81,6 +81,8 @@ class Language:
     inflects_only_for_number = False
     # If so, its nouns have a capital, and the phrase engine splits and joins them.
     has_closed_compounds = False
+    # If so, a verb stands before its objects, and a noun before an attribute that has some.
+    puts_heads_first = False
     # Words before which the first part of a compound stands with a hyphen: "Lohn- und".
     coordinators: frozenset[str] = frozenset()
 
@@ -95,6 +97,18 @@ class Language:
     def compound_bases(self, part: str) -> tuple[str, ...]:
         """The words for which `part` may stand at the start of a compound."""
         return (part,)
+
+    def starts_compound(self, part: str) -> bool:
+        """Whether the lower-case `part` may be the start of one, by a dictionary."""
+        return False
+
+    def without_agreement(self, word: str) -> str:
+        """The lower-case `word` without an ending that says nothing in translation."""
+        return word
+
+    def heads_first(self, words: Sequence[str]) -> list[int]:
+        """The places of the words and signs, in the order of a language that `puts_heads_first`."""
+        return list(range(len(words)))
 
     def is_surely_adjective(self, word: str) -> bool:
         """Whether the form shows that a capitalised word before a noun is no noun itself."""
@@ -115,6 +129,10 @@ class Language:
         """
         return None
 
+    def listed_noun(self, word: str) -> str | None:
+        """The dictionary's spelling of a lower-case word, if that is the base form of a noun."""
+        return None
+
     def split_compounds(self, text: str) -> list[str]:
         """The pairs of words that should be one."""
         return []
@@ -130,9 +148,17 @@ class Language:
         """None if it is the same, or is not known."""
         return None
 
+    def is_plural_of(self, word: str, listed: str) -> bool:
+        """Of two lower-case forms of one noun, whether only the first is a plural."""
+        return self.inflects_only_for_number and word != listed
+
     def in_label_style(self, text: str) -> str:
         """A translation that is no sentence, as this language words its labels."""
         return text
+
+    def inside_a_text(self, label: str) -> str:
+        """Without its first capital, if a dictionary shows that only the start gave it one."""
+        return label
 
     def plain_wording(self, text: str) -> str:
         """The text without the shorthand that misleads engines."""

@@ -17,6 +17,7 @@ from ontotrans.translation.numbers import localised
 from ontotrans.translation.protection import spaced_like
 from ontotrans.translation.rules import forbidden_words, missing_terms, term_not_used
 from ontotrans.translation.segments import Segment, list_items, split_label, split_to_fit
+from ontotrans.translation.tasks import recited
 from ontotrans.translation.types import Flag, Origin, Proposal, Request, Task
 
 # Stock models start to leave clauses out of sentences longer than this.
@@ -82,7 +83,9 @@ class Parts:
         return replace(found, text=best, alternatives=tuple(others), flags=flags)
 
     def _localised(self, source: str, translation: str) -> str:
-        return localised(source, translation, self._knowledge.source, *self._knowledge.separators)
+        knowledge = self._knowledge
+        translation = localised(source, translation, knowledge.source, *knowledge.separators)
+        return recited(translation, knowledge.source, knowledge.target)
 
     def _cut(self, request: Request) -> Iterator[Proposal | _Phrase]:
         knowledge, text = self._knowledge, writable(request.text)

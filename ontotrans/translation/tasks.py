@@ -1,10 +1,11 @@
 """From a phrase to a task: its plain form, its terms, its hints, and what must pass unchanged."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from ontotrans.engines.engine import Engine, Markup
+from ontotrans.engines.phrase.engine import PhraseEngine
 from ontotrans.languages.language import Language
 from ontotrans.terms.compounds import with_compounds_opened
 from ontotrans.terms.matching import Match, TermIndex, overlaps
@@ -42,9 +43,8 @@ class TaskMaker:
             kept += [span.span() for span in VERBATIM.finditer(text)]
             if all(end <= first or last <= start for first, last in kept):
                 text = text[:start] + words + text[end:]
-        for citation in reversed(self.source.citations(text)):
-            if cited := self.target.cited(citation):
-                text = text[: citation.start] + cited + text[citation.end :]
+        # Only a form that the engines leave alone can go in. Any other is written afterwards.
+        text = recited(text, self.source, self.target, VERBATIM.match)
         return with_compounds_opened(text, (self.glossary, self.lexicon), self.built_in)
 
     def as_written(
@@ -74,13 +74,15 @@ class TaskMaker:
         """All, and those of the user's lexicon. The longest wins, and then the user's."""
         built_in = None
         in_the_way = protected
-        if self.engine.takes_hints():
+        if isinstance(self.engine, PhraseEngine):  # it has learned them, but may take one apart
+            built_in = self.built_in
+        elif self.engine.takes_hints():
             built_in = self.built_in
             # Such a model may translate an acronym that a hint has: "VAT".
             in_the_way = [span for span in protected if not _is_acronym(text, span)]
         blocked = [*taken, *in_the_way]
         mined = self.lexicon.find(text, lambda match: not overlaps(match, blocked), written)
-        mined = [self._in_its_number(hint, text) for hint in mined]
+        mined = [self._in_its_number(self._in_its_case(hint, text), text) for hint in mined]
         # Our own terms are trusted with numbers and short forms too: "Tier 1 capital", "n.e.c.".
         hidden = [*taken, *(span for span in protected if span.kind == "hidden")]
 
@@ -97,15 +99,35 @@ class TaskMaker:
         hints.sort(key=lambda hint: hint.start)
         return tuple(hints), tuple(hint for hint in hints if hint in mined)
 
+    def _in_its_case(self, hint: Match, text: str) -> Match:
+        """A title's adjective has a capital that it keeps only in a name: "Ländlicher Raum"."""
+        if not (text[hint.start + 1 : hint.end].islower() and hint.source[1:].islower()):
+            return hint
+        return replace(hint, targets=tuple(map(self._uncapitalised, hint.targets)))
+
+    def _uncapitalised(self, term: str) -> str:
+        first, space, _ = term.partition(" ")
+        is_adjective = space and first.istitle() and self.target.is_surely_adjective(first)
+        return term[0].lower() + term[1:] if is_adjective else term
+
     def _in_its_number(self, hint: Match, text: str) -> Match:
         """Titles and headwords are singular, and a model often copies a hint as it stands."""
-        last, listed = text[hint.start : hint.end].lower().split()[-1], hint.source.lower()
-        is_plural = (
-            hint.is_inflected and self.source.inflects_only_for_number and not listed.endswith(last)
-        )
+        written, listed = text[hint.start : hint.end], hint.source
+        last_words = (re.split(r"[\s-]", its.lower())[-1] for its in (written, listed))
+        is_plural = hint.is_inflected and self.source.is_plural_of(*last_words)
         if is_plural and (plural := self.target.plural(hint.targets[0])):
             return replace(hint, targets=(plural, *hint.targets))
         return hint
+
+
+def recited(
+    text: str, source: Language, target: Language, is_wanted: Callable[[str], object] = bool
+) -> str:
+    """With the sections of statutes cited as the target language does."""
+    for citation in reversed(source.citations(text)):
+        if (cited := target.cited(citation)) and is_wanted(cited):
+            text = text[: citation.start] + cited + text[citation.end :]
+    return text
 
 
 def cuts(term: Match, protected: Iterable[Protected]) -> bool:

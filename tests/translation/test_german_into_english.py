@@ -74,3 +74,24 @@ def test_a_compound_opens_only_for_a_term_of_the_users(text, opened):
 )
 def test_english_labels_do_without_needless_articles(text, label):
     assert language_for("en").in_label_style(text) == label
+
+
+@pytest.mark.parametrize(
+    ("label", "expected"),
+    [
+        ("An Imker gewährte Darlehen", r"Loans \w+ to (beekeep|Imker)"),
+        ("Zinsen nach § 9 Abs. 2 AO", r"Interest .* section 9\(2\) AO$"),
+        ("Sonst. Roggenlieferungen", r"Other rye (deliveries|supplies)$"),
+        ("darunter: b) Zölle", r"of which: b\) "),
+    ],
+)
+def test_the_phrase_engine_writes_english_and_not_german_in_english_words(
+    no_model, label, expected
+):
+    assert re.match(expected, Translator("de", "en").translate_labels([label])[0].text)
+
+
+def test_a_hint_takes_the_plural_of_the_german(no_model, write):
+    lexicon = write("lexicon.tsv", "de\ten\nKranich\theron\n")
+    found = Translator("de", "en", lexicon=lexicon).translate_labels(["Verkauf der Kraniche"])
+    assert found[0].text.endswith(" herons")

@@ -1,9 +1,11 @@
 """Translate one text with a phrase model."""
 
+import re
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from heapq import heappop, heappush
-from itertools import count, islice
+from heapq import heappop, heappush, merge
+from itertools import count, islice, pairwise
 from operator import attrgetter
 
 from ontotrans.engines.engine import MarkedText
@@ -11,6 +13,7 @@ from ontotrans.engines.phrase.fluency import Fluency
 from ontotrans.engines.phrase.model import PhraseModel
 from ontotrans.engines.phrase.options import Options
 from ontotrans.engines.phrase.search import Hypothesis, Limits, Option, Search
+from ontotrans.engines.phrase.vocabulary import Token
 from ontotrans.engines.phrase.weights import LN_10
 from ontotrans.languages.tokens import JOIN
 
@@ -20,6 +23,9 @@ _WALLS = frozenset([*",;:.!?()[]-–/", "&#91;", "&#93;"])
 _DERIVATIONS_PER_TEXT = 10
 # Far beyond any sentence. The table of future costs grows with the square of this.
 _MOST_TOKENS = 400
+# The source's own order must score this much better to stay, as it does with a known phrase.
+_GAIN_OF_REORDERING = 5.0
+_WORD_OR_SIGN = re.compile(r"\w+(?:[-.,]\w+)*[-.]?|\S")
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,15 +100,40 @@ class Decoder:
         tokens = model.source.read(text.text)
         if not 0 < len(tokens) <= _MOST_TOKENS:
             return []
-        walls = [n for n, token in enumerate(tokens) if token.word.strip(JOIN) in _WALLS]
-        options = self._options.of(text, tokens)
-        search = Search(options, len(tokens), self._fluency, model.weights, self._limits, walls)
+        orders = [(tokens, 0.0)]
+        if reordered := self._reordered(text, tokens):
+            orders.append((reordered, _GAIN_OF_REORDERING))
+        streams = (self._derivations(text, *order) for order in orders)
+        ranked = merge(*streams, key=lambda derivation: -derivation.score)
         seen: set[tuple[str, ...]] = set()
         found: dict[str, Derivation] = {}
-        for derivation in islice(derivations(search.run()), count * _DERIVATIONS_PER_TEXT):
+        for derivation in islice(ranked, count * _DERIVATIONS_PER_TEXT):
             if (words := derivation.words) not in seen:
                 seen.add(words)
                 found.setdefault(model.target.write(words), derivation)
                 if len(found) == count:
                     break
         return [Decoded(*pair) for pair in found.items()]
+
+    def _derivations(
+        self, text: MarkedText, tokens: list[Token], gain: float
+    ) -> Iterator[Derivation]:
+        walls = [n for n, token in enumerate(tokens) if token.word.strip(JOIN) in _WALLS]
+        options, weights = self._options.of(text, tokens), self._model.weights
+        search = Search(options, len(tokens), self._fluency, weights, self._limits, walls)
+        return (Derivation(its.score + gain, its.steps) for its in derivations(search.run()))
+
+    def _reordered(self, text: MarkedText, tokens: list[Token]) -> list[Token] | None:
+        """In the target language's order, if that is another and tears no markup apart."""
+        if not self._model.target.language.puts_heads_first:
+            return None
+        words = list(_WORD_OR_SIGN.finditer(text.text))
+        order = self._model.source.language.heads_first([word[0] for word in words])
+        ranks = {place: rank for rank, place in enumerate(order)}
+        starts = [word.start() for word in words]
+        moved = sorted(tokens, key=lambda token: ranks[bisect(starts, token.start) - 1])
+        for before, after in pairwise(tokens):
+            is_marked = any(m.start < before.end and after.start < m.end for m in text.markup)
+            if is_marked and moved.index(after) != moved.index(before) + 1:
+                return None
+        return moved if moved != tokens else None

@@ -48,7 +48,7 @@ class PhraseEngine(Engine):
     @cached_property
     def fingerprint(self) -> str:
         if isinstance(self._origin, Starter):
-            return digest(_lessons(self._origin))
+            return digest(_lessons(self._origin), self._origin.weights)
         self._model  # noqa: B018 (it says what is wrong with the folder)
         files = sorted(self._origin.resolve().iterdir())
         return digest([(file, file.stat().st_size, file.stat().st_mtime_ns) for file in files])

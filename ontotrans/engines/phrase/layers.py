@@ -72,7 +72,7 @@ def _extended(known: Vocabulary, sentences: list[list[str]]) -> LearnedVocabular
     assert isinstance(known, LearnedVocabulary)
     counts = LearnedVocabulary.learn(sentences, known.language).counts
     new = {word: count for word, count in counts.items() if not known.usual_spelling(word)}
-    return LearnedVocabulary({**known.counts, **new}, known.language)
+    return LearnedVocabulary({**known.counts, **new}, known.language, known.is_reduced)
 
 
 class _LayeredTable(PhraseTable):

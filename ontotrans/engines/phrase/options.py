@@ -4,8 +4,9 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import astuple, dataclass
-from operator import attrgetter, mul
+from dataclasses import astuple, dataclass, replace
+from itertools import product
+from operator import add, attrgetter, mul
 
 from ontotrans.engines.engine import MarkedText, Markup
 from ontotrans.engines.phrase.compounds import is_first_part
@@ -14,14 +15,18 @@ from ontotrans.engines.phrase.search import Option, Span
 from ontotrans.engines.phrase.table import Row, log_score
 from ontotrans.engines.phrase.vocabulary import Token
 from ontotrans.engines.phrase.weights import LN_10
+from ontotrans.languages.language import Language
+from ontotrans.languages.tokens import JOIN
 
 TABLE_LIMIT = 20  # translations of one source phrase that the search sees; Moses' default
 # So many are picked by the table's scores alone, before the language model is asked.
 _SHORTLIST = 60
 # Another form of an unknown word has this share of its own probability.
 _RELATED_FORM = math.log(0.1)
+_SHORTEST_PART, _MOST_PARTS, _WAYS_OF_A_PART, _LONGEST_WORD = 4, 3, 3, 60
 # Most are phrases that the table lacks, which take little room.
 _MOST_PHRASES_CACHED = 30_000
+_INNER_HYPHEN = f"{JOIN}-{JOIN}"
 _BRACKET = re.compile(r"[()\[\]]|&#9[13];")
 _QUOTATION_MARK = re.compile(r'["„“”«»]|&quot;')
 
@@ -60,6 +65,9 @@ class Options:
     def _unmarked(self, tokens: Sequence[Token]) -> Iterator[tuple[Span, list[Option]]]:
         for start, token in enumerate(tokens):
             source = token.word
+            if _is_item_letter(tokens[start : start + 2]):
+                yield (start, start + 1), [self._given(token.copy, 0.0)]
+                continue
             yield (start, start + 1), self._from_table(source) or self._for_unknown(token)
             for end in range(start + 2, len(tokens) + 1):
                 source += " " + tokens[end - 1].word
@@ -84,10 +92,14 @@ class Options:
             self._model.source.language.function_words,
             self._model.target.language.function_words,
         )
+        is_split = self._model.source.language.has_closed_compounds
         featured = []
         for row in rows:
             # A phrase that gains or loses a bracket or a quotation mark comes of a bad alignment.
             if _paired_signs(" ".join(row.target)) != signs:
+                continue
+            # A part of a compound may stand alone elsewhere, where "-related" would be wrong.
+            if is_split and row.target[0] == _INNER_HYPHEN and "-" not in source:
                 continue
             unaligned = [0, 0, 0, 0]
             if row.links is not None:
@@ -103,10 +115,39 @@ class Options:
         return _best_first(self._option(*pair) for pair in featured[:_SHORTLIST])
 
     def _for_unknown(self, token: Token) -> list[Option]:
-        for form in self._model.source.related(token.word):
-            if options := self._of_rows(form, self._model.table.rows(form), _RELATED_FORM):
+        as_compounds = (self._of_parts(token.word, count) for count in range(2, _MOST_PARTS + 1))
+        found = self._of_any_form(token.word) or next((its for its in as_compounds if its), [])
+        return found or [self._given(token.copy, 0.0, is_unknown=True)]
+
+    def _of_any_form(self, word: str) -> list[Option]:
+        source, target = self._model.source, self._model.target.language
+        for form in source.related(word):
+            rows = self._model.table.rows(form)
+            if source.language.is_plural_of(word, form) and target.inflects_only_for_number:
+                rows = [_in_the_plural(row, target) for row in rows]
+            if options := self._of_rows(form, rows, _RELATED_FORM):
                 return options
-        return [self._given(token.copy, 0.0, is_unknown=True)]
+        return []
+
+    def _of_parts(self, word: str, count: int) -> list[Option]:
+        """A compound that the word counts left whole, since they have its parts in no such form."""
+        language = self._model.source.language
+        if not (language.has_closed_compounds and word.islower() and len(word) <= _LONGEST_WORD):
+            return []
+
+        def known(part: str) -> list[Option]:
+            return (self._from_table(part) or self._of_any_form(part))[:_WAYS_OF_A_PART]
+
+        found = []
+        for cut in range(_SHORTEST_PART, len(word.removesuffix(JOIN)) - _SHORTEST_PART + 1):
+            start, rest = word[:cut], word[cut:]
+            if language.starts_compound(start) and (firsts := known(start + JOIN)):
+                lasts = known(rest) if count == 2 else self._of_parts(rest, count - 1)
+                found += [
+                    self._option(a.words + b.words, tuple(map(add, a.features, b.features)))
+                    for a, b in product(firsts, lasts)
+                ]
+        return _best_first(found)[:TABLE_LIMIT]
 
     def _marked(self, text: str, tokens: Sequence[Token], markup: Markup) -> _Marked | None:
         inside = [n for n, t in enumerate(tokens) if t.start < markup.end and markup.start < t.end]
@@ -156,6 +197,17 @@ class Options:
 
 def _best_first(options: Iterable[Option]) -> list[Option]:
     return sorted(options, key=attrgetter("estimate"), reverse=True)
+
+
+def _is_item_letter(tokens: Sequence[Token]) -> bool:
+    """The "b" of "of which: b) loans" is no word."""
+    first, *rest = (token.word for token in tokens)
+    return len(first) == 1 and first.isascii() and first.isalpha() and rest == [f"{JOIN})"]
+
+
+def _in_the_plural(row: Row, language: Language) -> Row:
+    *start, last = row.target
+    return replace(row, target=(*start, language.plural(last) or last))
 
 
 def _paired_signs(phrase: str) -> tuple[int, int]:

@@ -31,6 +31,8 @@ _ESCAPED = {
 }
 _UNESCAPED = {escaped: token for token, escaped in _ESCAPED.items()}
 _INNER_HYPHEN = f"{JOIN}-{JOIN}"
+_RARE, _COMMON = 8, 3  # counts of a compound, and of its last part
+_SHORTEST_PART, _LONGEST_WORD = 4, 60
 _SPLITS_KEPT = 30_000  # the commonest words, which are most of any text
 
 
@@ -73,10 +75,17 @@ def located(text: str) -> Iterator[tuple[str, int, int]]:
 
 
 class LearnedVocabulary:
-    """Truecased words with their counts, from which compounds are split."""
+    """Truecased words with their counts, from which compounds are split.
 
-    def __init__(self, counts: Mapping[str, int], language: Language) -> None:
-        self.counts, self.language = counts, language
+    If it `is_reduced`, source words lose the endings that only agreement gives them. A small corpus
+    then has one form of a phrase where it would need five. Its compounds are split further too.
+    """
+
+    def __init__(
+        self, counts: Mapping[str, int], language: Language, is_reduced: bool = False
+    ) -> None:
+        self.counts, self.language, self.is_reduced = counts, language, is_reduced
+        self._reduced = lru_cache(_SPLITS_KEPT)(self._without_agreement)
         self._truecaser = Truecaser({word.lower(): word for word in counts})
         self._compounds = Compounds(counts, language)
         self._split = lru_cache(_SPLITS_KEPT)(self._parts)
@@ -93,7 +102,7 @@ class LearnedVocabulary:
 
     def source_words(self, tokens: Sequence[str]) -> list[str]:
         """The tokens are in lower case except for acronyms, without hyphens between words."""
-        return [part for parts in self._source_parts(tokens) for part in parts]
+        return [self._reduced(part) for parts in self._source_parts(tokens) for part in parts]
 
     def target_words(self, tokens: Sequence[str]) -> list[str]:
         return [part for token in self._truecaser.apply(tokens) for part in self._split(token)]
@@ -107,11 +116,13 @@ class LearnedVocabulary:
                 last = tokens.pop()
                 tokens.append(Token(last.word, last.start, last.end, (*last.copy, token)))
             elif len(parts) == 1:
-                tokens.append(Token(parts[0], start, end, (_ESCAPED.get(token, token),)))
+                tokens.append(
+                    Token(self._reduced(parts[0]), start, end, (_ESCAPED.get(token, token),))
+                )
             else:
                 for part in parts:
                     bare = part.removesuffix(JOIN)
-                    tokens.append(Token(part, start, start + len(bare), (bare,)))
+                    tokens.append(Token(self._reduced(part), start, start + len(bare), (bare,)))
                     start += len(bare)
         return tokens
 
@@ -131,9 +142,11 @@ class LearnedVocabulary:
 
     def related(self, word: str) -> list[str]:
         if is_first_part(word):
-            return list(self.language.compound_bases(word.removesuffix(JOIN)))
-        forms = self.language.related_forms(word.lower())
-        return [*forms, word + JOIN] if self.language.has_closed_compounds else list(forms)
+            forms = self.language.compound_bases(word.removesuffix(JOIN))
+        else:
+            forms = self.language.related_forms(word.lower())
+            forms += (word + JOIN,) if self.language.has_closed_compounds else ()
+        return list(dict.fromkeys(map(self._reduced, forms)))
 
     def closes_compound(self, word: str) -> bool:
         return self._compounds.may_follow(word)
@@ -145,12 +158,37 @@ class LearnedVocabulary:
             else:
                 yield self._split_source(token)
 
+    def _without_agreement(self, word: str) -> str:
+        is_plain = self.is_reduced and word.isalpha() and word.islower()
+        return sys.intern(self.language.without_agreement(word)) if is_plain else word
+
     def _parts(self, token: str) -> list[str]:
         return self._compounds.split(_ESCAPED.get(token, token))
 
     def _folded_parts(self, token: str) -> list[str]:
         usual = token if _is_acronym(token) else self.usual_spelling(token) or token
-        return list(map(_folded, self._parts(usual)))
+        parts = list(map(_folded, self._parts(usual)))
+        if self.is_reduced and self.language.has_closed_compounds:
+            return [piece for part in parts for piece in self._by_dictionary(part)]
+        return parts
+
+    def _by_dictionary(self, part: str) -> list[str]:
+        """Splits a rare compound whose start the corpus lacks as a noun: "Netto-prämien".
+
+        Left whole, it would be aligned with only one of its translation's words.
+        """
+        word = part.removesuffix(JOIN)
+        is_rare = word.isalpha() and word.islower() and self._count(word) < _RARE
+        cuts = range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1)
+        for cut in cuts if is_rare and len(word) <= _LONGEST_WORD else ():
+            start, head = word[:cut], word[cut:]
+            is_head = self._count(head) >= _COMMON and head not in self.language.function_words
+            if is_head and self.language.starts_compound(start):
+                return [*self._by_dictionary(start + JOIN), part[cut:]]
+        return [part]
+
+    def _count(self, word: str) -> int:
+        return self.counts.get(self.usual_spelling(word) or word, 0)
 
 
 def _is_acronym(word: str) -> bool:

@@ -1,7 +1,9 @@
 """The features of a translation, and what each counts for."""
 
+import json
 import math
 from dataclasses import dataclass
+from pathlib import Path
 
 LN_10 = math.log(10)  # language models score in log10, and all else here in natural logarithms
 
@@ -57,3 +59,8 @@ LABEL_WEIGHTS = PhraseWeights(
     distortion=-1.84,
     broken_compounds=-2.21,
 )
+
+
+def read_phrase_weights(path: Path | None) -> PhraseWeights:
+    """A pack's own, if it has any."""
+    return PhraseWeights(**json.loads(path.read_bytes())) if path else LABEL_WEIGHTS

@@ -18,6 +18,7 @@ SOURCES: dict[str, Source] = {
     "large": large.propose,
     "bound": bound.propose,
     "phrase": phrase.propose,
+    "bound phrase": bound.propose_phrases,
     "repair": repair.propose,
     "in context": parent.propose,
 }

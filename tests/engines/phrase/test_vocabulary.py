@@ -82,3 +82,17 @@ def test_a_list_of_labels_teaches_no_false_capitals():
         "Erlöse",
         "Steuern",
     ]
+
+
+def test_a_reduced_vocabulary_has_one_form_of_a_phrase_and_splits_rare_compounds():
+    counts = {"sonstige": 9, "Erträge": 9, "Nettoerträge": 1}
+    texts = "sonstige Nettoerträge", "sonstigen Nettoerträgen"
+    reduced = LearnedVocabulary(counts | {"Erträgen": 9}, GERMAN, is_reduced=True)
+    assert {" ".join(t.word for t in reduced.read(text)) for text in texts} == {
+        "sonstig netto￭ erträge"
+    }
+    # A model that was stored has its table in the words as they are written.
+    assert [t.word for t in LearnedVocabulary(counts, GERMAN).read(texts[0])] == [
+        "sonstige",
+        "nettoerträge",
+    ]

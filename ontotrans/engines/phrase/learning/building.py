@@ -48,6 +48,7 @@ def build_model(
     target_text: Iterable[str],
     progress: Progress,
     arrays: Path | None = None,
+    is_reduced: bool = False,
 ) -> Built:
     """Write the model into `folder`.
 
@@ -56,6 +57,7 @@ def build_model(
     progress("Tokenising", 0, 2)
     tokens = _tokenised(source for source, _ in pairs)
     vocabulary = LearnedVocabulary.learn(tokens, language_for(source_language))
+    vocabulary = LearnedVocabulary(vocabulary.counts, vocabulary.language, is_reduced)
     model.write_counts(folder / model.SOURCE_WORDS, vocabulary.counts)
     sources = list(map(vocabulary.source_words, tokens))
     progress("Tokenising", 1, 2)
