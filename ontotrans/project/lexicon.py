@@ -110,7 +110,9 @@ class LexiconJob:
         # In the pack's own domain, a general dictionary's sense is worse than the pack's.
         pack = pack_for(*pair)
         ours = built_in_lexicon(pack) if is_in_domain(labels, pack) else None
-        return [*self.sources, Dictionaries(files, lambda term: bool(ours and ours.whole(term)))]
+        headword = language_for(self.settings.target).listed_noun
+        own = Dictionaries(files, lambda term: bool(ours and ours.whole(term)), headword)
+        return [*self.sources, own]
 
     def _check_outputs(self) -> None:
         if plain_name(self.output.name).suffix.lower() in (".csv", ".xlsx", ".tbx", ".tmx"):

@@ -170,3 +170,24 @@ def test_real_entries_of_both_editions(command, write, shared_data):
     lexicon = command(labels, *editions, "-o", "-")[1]
     assert "falcon\tFalke\t" in lexicon
     assert "inconspicuous\tunauffällig\t" in lexicon
+
+
+LEITER = "earth conductor\tErdleiter\nouter conductor\tAußenleiter\nflat conductor\tFlachleiter\n"
+
+
+def test_a_word_takes_the_sense_that_its_longer_terms_share(built):
+    terms = f"en\tde\nconductor\tDirigent\nguest conductor\tGastdirigent\n{LEITER}"
+    assert built(["Conductors", *FAR], "terms.tsv", terms) == [("conductor", "Leiter")]
+
+
+def test_longer_terms_of_the_labels_words_count_for_more(built):
+    terms = f"en\tde\nconductor\tDirigent\nguest conductor\tGastdirigent\n{LEITER}"
+    found = built(["Guest conductors", "Conductors", *FAR], "terms.tsv", terms)
+    assert dict(found)["conductor"] == "Dirigent"
+
+
+def test_a_word_whose_longer_terms_disagree_is_left_out(built):
+    senses = {"oil": "Ölquelle", "stair": "Treppenhaus", "ink": "Tintenfass", "gas": "Gasbohrung"}
+    terms = "en\tde\nwell\tBrunnen\ntern\tSeeschwalbe\n"
+    terms += "".join(f"{word} well\t{target}\n" for word, target in senses.items())
+    assert built(["Wells", *FAR], "terms.tsv", terms) == [("tern", "Seeschwalbe")]
