@@ -1,6 +1,6 @@
 """What a lexicon from dictionaries gains, how fast one is read, and German into English.
 
-python -m evaluation.lexicon targets WORK [--only PART...] [--labels N] [--gigabytes X]
+python -m evaluation.lexicon targets WORK [--only PART...] [--labels N] [--quality Q]
 
 Outputs are kept in WORK. Its folders `outside` and `reversed` get rows for a blind rating, which
 `python -m evaluation.rating score FOLDER RATINGS.tsv` scores.
@@ -27,16 +27,15 @@ from ontotrans import Translator
 from ontotrans.cli.main import main as command
 from ontotrans.ontology.document import Label, Ontology
 from ontotrans.ontology.properties import RDFS
+from ontotrans.options import QUALITIES
 from ontotrans.review.babelon import read_review_file
 
-_FAST = ("--quality", "fast")
-_WITHOUT_LEXICON = (
-    System("default", _FAST),
+_WITHOUT_FINANCE = (
     System("no-finance", ("--no-finance",)),
     System("stock", ("--no-finance", "--model", "google-t5/t5-small")),
 )
 _FINANCE = ("banks", "industries", "dutch")
-_RATED = 50  # labels of each set
+_RATED = 300  # labels, from all sets together
 _NAMES = dict(zip(REVERSED, _FINANCE, strict=True))
 
 
@@ -97,7 +96,9 @@ def _compared(
             outputs.setdefault(system.name, []).extend(zip(labels.references, found, strict=True))
             yield [TITLES[name], system.name, *_figures(found, [*labels.references.values()])]
     if rating:
-        _draw([case(name).drawn(min(count, _RATED)) for name in names], outputs, rating)
+        rated = min(count, _RATED // len(names))
+        pair = {name: outputs[name] for name in ("lexicon", systems[0].name)}
+        _draw([case(name).drawn(rated) for name in names], pair, rating)
 
 
 def _draw(cases: list[Case], outputs: dict[str, list[tuple[Label, Translated]]], to: Path) -> None:
@@ -124,7 +125,8 @@ def _reversed(count: int, work: Path) -> Iterator[list[str]]:
         yield ["all", system.name, *_figures([*found.values()], [*everything.values()])]
         outputs[system.name] = list(found.items())
     cases = [Case(name, False, Ontology(tuple(its), {}), its) for name, its in labels.items()]
-    _draw([its.only([*its.references][:_RATED]) for its in cases], outputs, work / "reversed")
+    rated = _RATED // len(cases)
+    _draw([its.only([*its.references][:rated]) for its in cases], outputs, work / "reversed")
 
 
 def _into_english(system: System, name: str, texts: list[str], work: Path) -> list[Translated]:
@@ -192,15 +194,18 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     parser.add_argument("--labels", type=int, default=300, help="of each set")
     parser.add_argument("--gigabytes", type=float, default=3, help="of the dictionary, unpacked")
+    parser.add_argument("--quality", choices=QUALITIES, default="fast")
     options = parser.parse_args()
     work, count = options.work.resolve(), options.labels
     work.mkdir(parents=True, exist_ok=True)
     columns = ["set", "system"], ["labels", "chrF", "exact"]
+    default = System("default", ("--quality", options.quality))
     if "outside" in options.only:
-        rows = _compared(("cpv", "rda"), _WITHOUT_LEXICON, count, work, work / "outside")
+        systems = default, *_WITHOUT_FINANCE
+        rows = _compared(("cpv", "rda"), systems, count, work, work / "outside")
         print_table(*columns, rows)
     if "finance" in options.only:
-        print_table(*columns, _compared(_FINANCE, _WITHOUT_LEXICON[:1], count, work, None))
+        print_table(*columns, _compared(_FINANCE, [default], count, work, None))
     if "inflection" in options.only:
         print_table(["system"], ["glossary terms in a form that was foreseen"], [_inflected()])
     if "reversed" in options.only:
