@@ -25,11 +25,20 @@ class Memories:
 
 def read_memories(paths: Iterable[Path], source: str, target: str) -> Memories:
     memories = Memories()
+    reading = Reading(source, target, PropertyChoice(definitions=True))
     for path in paths:
         if path.is_dir() or is_ontology(path) or is_taxonomy(path):
-            _add_labels(memories, path, Reading(source, target, PropertyChoice(definitions=True)))
+            _add_labels(memories, path, reading)
             continue
-        entries, notices = load_entries([path], source, target)
+        try:
+            entries, notices = load_entries([path], source, target)
+        except InputError as error:
+            # A label list or a ROBOT template need not name the source language in its header.
+            try:
+                _add_labels(memories, path, reading)
+            except InputError:
+                raise error from None
+            continue
         memories.pairs += (Pair(entry.source, text) for entry in entries for text in entry.targets)
         memories.notices += notices
     return memories

@@ -126,6 +126,19 @@ def test_a_taxonomy_a_package_or_a_linkbase_is_a_memory(write, memory):
     assert ">Barmittel<" in Path("new/en.de.xml").read_text()
 
 
+@pytest.mark.parametrize(
+    "table",
+    [
+        "id\tlabel\tde\n1\tCash\tBarmittel\n",
+        "Id\tName\tName (de)\nID\tLABEL\tAL rdfs:label@de\nEX:1\tCash\tBarmittel\n",
+    ],
+    ids=["label list", "ROBOT template"],
+)
+def test_a_translated_table_is_a_memory(write, table):
+    translate(project(), memory=write("old.tsv", table))
+    assert german("onto.de/core.ttl") == ["Barmittel", "Schuld"]
+
+
 def test_a_memory_that_cannot_help_is_reported():
     with pytest.raises(InputError, match="no labels in 'de'; its languages: untagged"):
         translate(project(), memory="onto/core.ttl")
