@@ -25,6 +25,7 @@ _FAILING = (
     "untranslated",
     "empty",
 )
+SWAPPED = "swapped"
 _NO_TRANSLATION = Flag("untranslated", "the answer is no translation of the label")
 # No language needs this many times the characters of another, and this many more.
 _MOST_GROWTH, _SPARE_CHARACTERS = 5, 60
@@ -54,7 +55,7 @@ def judged(asked: Asked, answer: str, offline: Proposal | None) -> Candidate:
         flags = [flag for flag in flags if flag.code != "glossary"]
     if _is_chatter(task, text):
         flags.append(_NO_TRANSLATION)
-    doubts = list(rules.doubts(task, text))
+    doubts = [*rules.doubts(task, text), *_changed_markers(asked, text, offline)]
     # A name or a loan word may stay as it is, unless we know better.
     if offline and words_of(text) == words_of(task.text) and not _may_stay(task, offline):
         flags.append(rules.UNTRANSLATED)
@@ -81,6 +82,20 @@ def _lost_code(task: Task, text: str) -> Iterator[Flag]:
         code = words_of(segment.text) if segment.kind == "copy" else ()
         if words_of(text)[: len(code)] != code:
             yield Flag("numbers", f'the leading code "{segment.text.strip()}" was lost')
+
+
+def _changed_markers(asked: Asked, text: str, offline: Proposal | None) -> Iterator[Flag]:
+    """A marker such as "[abstract]" stays, unless the user's own files translate it."""
+    task = asked.task
+    for segment in split_label(task.text, task.source) if "[" in task.text else ():
+        marker, words = segment.text, words_of(segment.text)
+        if segment.kind != "marker" or marker in text or (offline and marker not in offline.text):
+            continue
+        is_taught = any(words_of(term.source) == words for term in task.terms) or any(
+            marker in pair.source and marker not in pair.target for pair in asked.examples
+        )
+        if not is_taught and not task.source.marker_words.isdisjoint(words[-1:]):
+            yield Flag("marker", f'the marker "{marker}" was not kept')
 
 
 def _is_chatter(task: Task, text: str) -> bool:
@@ -122,7 +137,8 @@ def borrowed(
         theirs = offline[other].text if other in offline and likeness(other, label) < _ALIKE else ""
         is_swapped = likeness(text, theirs) >= _ALIKE > likeness(its_answer, theirs)
         if is_swapped or text_key(its_answer) == text_key(text):
-            return Flag("neighbour", f'it may be the translation of "{other[:50]}"')
+            code = SWAPPED if is_swapped else "neighbour"
+            return Flag(code, f'it may be the translation of "{other[:50]}"')
     return None
 
 

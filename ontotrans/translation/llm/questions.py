@@ -12,6 +12,7 @@ from ontotrans.languages.tags import english_name
 from ontotrans.progress import Progress
 from ontotrans.terms.matching import overlaps
 from ontotrans.translation.knowledge.knowledge import Knowledge
+from ontotrans.translation.knowledge.memory import Pair
 from ontotrans.translation.llm.examples import Examples
 from ontotrans.translation.numbers import Separators
 from ontotrans.translation.protection import Protected
@@ -85,6 +86,7 @@ class Asked:
     question: Question
     task: Task
     separators: tuple[Separators, Separators]  # in the numbers of the two languages
+    examples: Sequence[Pair] = ()
 
 
 class Questioner:
@@ -114,7 +116,7 @@ class Questioner:
         }
         company = {"siblings": _harmless(context.siblings[:_MOST_SIBLINGS])}
         question = Question(text, about, company, reads_like_an_instruction(text))
-        return Asked(question, task, knowledge.separators)
+        return Asked(question, task, knowledge.separators, examples)
 
     def _task(self, text: str, request: Request) -> Task:
         """A marker such as "[text block]" is copied, unless the glossary has all of it."""

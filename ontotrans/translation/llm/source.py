@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, field, replace
 from ontotrans.engines.llm.client import Answer, Client, Exchange
 from ontotrans.engines.llm.messages import Question
 from ontotrans.engines.llm.server import RequestError
+from ontotrans.errors import ModelError
 from ontotrans.options import LlmOptions
 from ontotrans.progress import Progress
 from ontotrans.terms.matching import TermIndex
@@ -25,6 +26,9 @@ _BUDGET_PER_SPARE_REQUEST = 8
 _FEWEST_JUDGED = 5
 # One whose first answers fail this often is not sent the rest of the file.
 _HOPELESS_SHARE, _FEWEST_TO_BE_HOPELESS = 0.8, 64
+# So many answers of one request that look like another label's put all of it in doubt.
+_FEWEST_SHIFTED = 2
+_SHIFTED = Flag("neighbour", "the answers to its request were mixed up")
 
 
 @dataclass
@@ -126,6 +130,7 @@ class LlmSource:
             if not (self._unfit and self._offline):
                 self._ask_again(labels)
             self._judge_model(labels, _FEWEST_JUDGED, 0.5)
+            self._check_some_answer(labels)
 
         result = list(proposals)
         for index, label in places.items():
@@ -189,6 +194,7 @@ class LlmSource:
         return labels[: bisect_right(range(1, len(labels) + 1), requests, key=needed)]
 
     def _ask_again(self, labels: list[_Label]) -> None:
+        _suspect_shifted(labels)
         again = [label for label in labels if label.answer and not label.has_passed]
         for label in again:
             label.asked = replace(label.asked, question=_second_question(label))
@@ -257,6 +263,13 @@ class LlmSource:
             if self._offline:
                 self._client.stop()
 
+    def _check_some_answer(self, labels: Sequence[_Label]) -> None:
+        """With no other source, the output would be the source labels under another tag."""
+        failure = self._client.given_up
+        if failure and not self._offline and not any(label.answer for label in labels):
+            cause = f"{self.options.model} gave no answer, and nothing else translates this pair"
+            raise ModelError(f"{self._client.server.host}: {cause}: {failure}")
+
     def _proposal(self, label: _Label, offline: Proposal) -> Proposal:
         answer, model, has_offline = label.answer, self.options.model, offline.origin == "model"
         if label.is_open or self.options.dry_run:
@@ -292,6 +305,18 @@ def _sureness(label: _Label) -> tuple[float, int]:
 def _related_together(labels: Iterable[_Label]) -> list[_Label]:
     """Siblings side by side, and each branch of the hierarchy in one stretch."""
     return sorted(labels, key=lambda label: label.asked.task.context.ancestors[::-1])
+
+
+def _suspect_shifted(labels: Iterable[_Label]) -> None:
+    """Where answers slipped to other ids, those of labels that are alike do not show it."""
+    by_request = defaultdict(list)
+    for label in labels:
+        if label.exchanges:
+            by_request[label.exchanges[-1].request].append(label)
+    for together in by_request.values():
+        codes = [label.suspicion.code for label in together if label.suspicion]
+        for label in together if codes.count(judging.SWAPPED) >= _FEWEST_SHIFTED else ():
+            label.suspicion = label.suspicion or _SHIFTED
 
 
 def _second_question(label: _Label) -> Question:

@@ -62,6 +62,28 @@ def test_forbidden_and_kept_terms_are_sent(server, translator, write):
     assert (label["forbidden"], label["keep"]) == (["Zulieferer"], ["Apple"])
 
 
+@pytest.mark.parametrize(
+    ("option", "entry", "flags"),
+    [
+        (
+            "memory",
+            "Loans [abstract]\tKredite [abstract]",
+            ('the marker "[abstract]" was not kept',),
+        ),
+        ("memory", "Loans [abstract]\tKredite [Titel]", ()),
+        ("glossary", "abstract\tTitel", ()),
+    ],
+)
+def test_a_marker_is_translated_only_if_the_user_does(
+    server, translator, write, option, entry, flags
+):
+    server.script["Old loans [abstract]"] = "Alte Kredite [Titel]"
+    asking = translator(**{option: write("terms.tsv", f"en\tde\n{entry}\n")})
+    found = one(asking, "Old loans [abstract]")
+    assert found.text == "Alte Kredite [Titel]"
+    assert tuple(flag for flag in found.flags if "marker" in flag) == flags
+
+
 def test_a_marker_has_no_terms_inside_it(server, translator, write):
     terms = write("g.tsv", "en\tde\ntext\tWortlaut\n")
     one(translator(glossary=terms, lexicon=terms), "Notes [text block]")
@@ -170,7 +192,9 @@ def test_swapped_answers_are_asked_for_alone(server, translator):
         ids, answers = zip(*server.pairs(labels), strict=True)
         return said(as_json(zip(ids, answers[::-1], strict=True)))
 
-    server.fault, labels = swapped, ["Inventories", "Liabilities"]
+    # The two in the middle are too much alike to show it themselves.
+    alike = ["Subordinated receivables due", "Subordinated receivables sold"]
+    server.fault, labels = swapped, ["Inventories", *alike, "Liabilities"]
     assert [x.text for x in translator().translate_labels(labels)] == list(map(made_up, labels))
 
 

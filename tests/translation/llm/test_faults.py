@@ -205,3 +205,9 @@ def test_a_key_that_the_server_repeats_is_written_nowhere(
 def test_wrong_options_are_named(options, error):
     with pytest.raises(OntotransError, match=error):
         Translator(finance=False, **options)
+
+
+def test_with_no_other_source_a_server_that_answers_nothing_is_an_error(server, no_local_model):
+    server.fault = lambda labels: Reply({"error": "the model needs more memory"}, 500)
+    with pytest.raises(ModelError, match=r"big gave no answer.*needs more memory"):
+        texts(Translator("en", "sw", llm="big", llm_url=server.url))
