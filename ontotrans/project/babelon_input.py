@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ontotrans.errors import InputError
-from ontotrans.files.compression import compress_for
+from ontotrans.errors import InputError, OutputError
+from ontotrans.files.compression import compress_for, plain_name
 from ontotrans.files.reading import InputFile
 from ontotrans.files.tables.header import headed_tables
 from ontotrans.files.tables.reading import read_tables
+from ontotrans.ontology.destination import Destination
 from ontotrans.ontology.document import Change, Label, Ontology, Reading
 from ontotrans.ontology.properties import RDFS, SKOS
 from ontotrans.review.babelon import (
@@ -42,9 +43,16 @@ def _start(file: InputFile) -> bytes:
 
 
 class BabelonInput:
-    def __init__(self, file: InputFile, reading: Reading, output: Path) -> None:
-        self.output = output
-        self._data = file.data
+    def __init__(
+        self, path: Path, file: InputFile, reading: Reading, destination: Destination
+    ) -> None:
+        is_csv = file.suffix == ".csv"
+        if is_csv and not destination.in_place:
+            path = path.with_name(f"{plain_name(path.name).stem}.tsv")
+        self.output = output = destination.file_for(path, reading.target_language)
+        if reading.is_for_writing and plain_name(output.name).suffix.lower() in (".csv", ".xlsx"):
+            raise OutputError(f"{output}: Babelon is written as TSV; give -o FILE.tsv")
+        self._data = None if is_csv else file.data  # the output, if no row changes
         self._reading = reading
         self._file = parse_review_file(file)
         rows = dict(enumerate(self._file.rows))
@@ -80,7 +88,7 @@ class BabelonInput:
             index = change.source.place
             assert isinstance(index, int)
             rows[index] = self._filled(rows[index], change.text or "")
-        data = self._file.with_rows(rows).render() if changes else self._data
+        data = (None if changes else self._data) or self._file.with_rows(rows).render()
         return {self.output: compress_for(self.output, data)}
 
     def _filled(self, row: ReviewRow, text: str) -> ReviewRow:

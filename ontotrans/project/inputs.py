@@ -184,10 +184,20 @@ class Inputs:
                 f"{len(nameless)} label(s) are left out, because another file cannot name a blank "
                 f'node or a relative IRI, such as that of "{nameless[0].text}"'
             )
-        labels = tuple(map(self._fixed, _without(ontology, nameless).labels))
+        # OBO's typed synonyms are no tagged labels. They are a memory, and are written again.
+        typed = [x for x in ontology.labels if self._is_target(x) and self._lacks_tag(x)]
+        slots = {(label.subject, label.property) for label in typed}
+        memory = (self._fixed(x) for x in ontology.labels if (x.subject, x.property) in slots)
+        labels = tuple(map(self._fixed, _without(ontology, [*nameless, *typed]).labels))
         names = tuple(label for label in ontology.names if separate.has_iri(label.subject))
-        around = (*ontology.surrounding_labels, *nameless)
+        around = (*ontology.surrounding_labels, *nameless, *memory)
         return replace(ontology, labels=labels, names=names, surrounding_labels=around)
+
+    def _lacks_tag(self, label: Label) -> bool:
+        documents = (self.documents[path] for path in self.union.files_of(label))
+        return not label.is_official and not any(
+            isinstance(each, RdfDocument) and each.has_tags for each in documents
+        )
 
     def _surrounded(self, ontology: Ontology, labels: Iterable[Label]) -> Ontology:
         """With labels that are not ours to change. They can be the translations of our own."""
@@ -240,7 +250,7 @@ def _open(path: Path, reading: Reading, destination: Destination) -> Document:
         return open_document(path, reading, destination, file)
     if reading.bases or destination.attach:
         raise OntotransError(f"{file.name}: --base and --attach are for XBRL")
-    return BabelonInput(file, reading, destination.file_for(path, reading.target_language))
+    return BabelonInput(path, file, reading, destination)
 
 
 def _without(ontology: Ontology, labels: Iterable[Label]) -> Ontology:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from ontotrans import InputError
+from ontotrans import InputError, OutputError
 from tests.project.modules import REVIEW, module, project, translate
 from tests.review.files import edit, rows
 
@@ -103,6 +103,16 @@ def test_only_the_empty_rows_of_a_babelon_file_are_filled(write):
     assert "en to fr (1)" in summary.notices[0]
     translate("de.tsv", in_place=True, retranslate=True)
     assert rows(Path("de.tsv"))[0]["translation_value"] == "Barmittel"
+
+
+@pytest.mark.parametrize("options", [{"in_place": True}, {"output": "out.xlsx"}])
+def test_babelon_is_written_only_under_a_name_for_tsv(write, found, options):
+    source = write("de.csv", BABELON.replace("\t", ","))
+    with pytest.raises(OutputError, match="Babelon is written as TSV"):
+        translate(source, **options)
+    assert ("missing", "Tax") in found("de.csv")
+    translate(source)
+    assert rows(Path("de.de.tsv"))[2]["translation_value"] == "Steuer"
 
 
 def test_a_babelon_file_for_another_language_is_refused(write):

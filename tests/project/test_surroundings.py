@@ -171,6 +171,17 @@ def test_a_folder_gives_a_folder_of_separate_files_or_one_that_it_imports():
     assert german("onto/german.ttl") == ["Kasse", "Schuld"]
 
 
+def test_the_typed_synonyms_of_an_obo_file_become_tagged_labels(write):
+    terms = "[Term]\nid: EX:1\nname: Cash\n\n[Term]\nid: EX:2\nname: Tax\n"
+    source = write("a.obo", f'{terms}synonym: "Abgabe" EXACT name_in_de []\n')
+    translate(source, in_place=True, review=REVIEW)
+    edit(REVIEW, "Cash", "Bargeld", "OFFICIAL")
+    translate(source, "de.ttl", separate=True, review=REVIEW, only_approved=True)
+    assert german("de.ttl") == ["Bargeld"]
+    translate(source, "de.ttl", separate=True)
+    assert german("de.ttl") == ["Abgabe", "Kasse"]
+
+
 def test_a_label_that_no_other_file_can_name_is_reported():
     source = module("in.ttl", '[] rdfs:label "Cash" . ex:a rdfs:label "Tax" .')
     summary = translate(source, separate=True)

@@ -38,6 +38,7 @@ class RdfDocument:
             reader = GraphReader(name, self._untangled_graph(), reading)
             self.ontology = reader.ontology()
         self._concepts = reader.concepts
+        self.has_tags = self._graph.has_tags
 
     def render(self, changes: Sequence[Change]) -> dict[Path, bytes]:
         with collection_paused(), _long_tokens_explained(self._name):

@@ -55,7 +55,7 @@ class Obo:
             "OBO has no language tags, so a translated name is an exact synonym of the type "
             f"name_in_{self._language}; --separate writes tagged labels as OWL"
         )
-        return Graph(triples, reader.prefixes, (notice,) if self._language else ())
+        return Graph(triples, reader.prefixes, (notice,) if self._language else (), has_tags=False)
 
     def triples(self, blocks: Iterable[str]) -> Iterator[Triple]:
         return (triple for triple, _, _ in _Reader("".join(blocks), self._name))

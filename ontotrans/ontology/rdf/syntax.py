@@ -17,6 +17,7 @@ class Graph:
     triples: list[Triple]
     prefixes: Mapping[str, str] = field(default_factory=dict)
     notices: tuple[str, ...] = ()
+    has_tags: bool = True  # whether other tools see the languages of its labels too
 
 
 class Addition(NamedTuple):
