@@ -100,12 +100,11 @@ class Dictionaries:
             for sense in dictionary.read(vocabulary):
                 _note(sense, dictionary.name, terms, ontology)
         judge = _Judge(ontology, terms, found.entries, self.headword)
-        entries = [
-            entry
-            for key in sorted(ontology.labels_with)
-            if judge.knows(key) and not self.is_settled(" ".join(key))
-            for entry in judge.chosen(key)
-        ]
+        known = [key for key in sorted(ontology.labels_with) if judge.knows(key)]
+        needed = [key for key in known if not self.is_settled(" ".join(key))]
+        if settled := len(known) - len(needed):
+            announce(f"Leaving {settled} terms to the built-in ones, which have their words")
+        entries = [entry for key in needed for entry in judge.chosen(key)]
         return found.with_entries(", ".join(its.name for its in self.dictionaries), entries)
 
 

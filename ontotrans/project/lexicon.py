@@ -28,8 +28,9 @@ from ontotrans.project.dictionaries import check_dictionary, read_dictionary
 from ontotrans.project.inputs import read_inputs
 from ontotrans.project.plan import Scope, make_plan
 from ontotrans.review.babelon import ReviewFile
-from ontotrans.terms.built_in import built_in_lexicon, is_in_domain
+from ontotrans.terms.built_in import built_in_lexicon, built_in_pairs, is_in_domain
 from ontotrans.terms.matching import TermIndex, uncovered_words
+from ontotrans.translation.knowledge.vocabulary import Vocabulary
 from ontotrans.translation.segments import split_label
 
 _COMMONEST_TERMS = 15
@@ -109,10 +110,13 @@ class LexiconJob:
         files = [Dictionary(p.name, partial(read_dictionary, p, *pair)) for p in self.dictionaries]
         # In the pack's own domain, a general dictionary's sense is worse than the pack's.
         pack = pack_for(*pair)
-        ours = built_in_lexicon(pack) if is_in_domain(labels, pack) else None
-        headword = language_for(self.settings.target).listed_noun
-        own = Dictionaries(files, lambda term: bool(ours and ours.whole(term)), headword)
-        return [*self.sources, own]
+        known = Vocabulary(built_in_pairs(pack), (), language_for(pair[0]))
+        is_ours = is_in_domain(labels, pack)
+
+        def is_settled(term: str) -> bool:
+            return is_ours and all(map(known.covers, term.split()))
+
+        return [*self.sources, Dictionaries(files, is_settled, language_for(pair[1]).listed_noun)]
 
     def _check_outputs(self) -> None:
         if plain_name(self.output.name).suffix.lower() in (".csv", ".xlsx", ".tbx", ".tmx"):

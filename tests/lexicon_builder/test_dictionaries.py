@@ -77,8 +77,8 @@ def test_a_name_or_a_qualified_title_needs_support(built):
 
 
 def test_in_finance_the_built_in_terms_stand(built):
-    terms = "en\tde\nprovision\tProviant\nzeppelin\tLuftschiff\n"
-    labels = ["Provisions for taxes", "Trade receivables", "Depreciation of zeppelins"]
+    terms = "en\tde\nprovision\tProviant\nthree-month\tdreimonatig\nzeppelin\tLuftschiff\n"
+    labels = ["Provisions for three months", "Trade receivables", "Depreciation of zeppelins"]
     assert built(labels, "terms.tsv", terms) == [("zeppelin", "Luftschiff")]
 
 
