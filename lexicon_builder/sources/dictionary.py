@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from lexicon_builder.errors import LexiconError
 from lexicon_builder.mining.entries import Entry
 from lexicon_builder.mining.settings import Settings
 from lexicon_builder.mining.wording import Wording
@@ -50,16 +51,19 @@ class Vocabulary:
         self._content = frozenset(filter(wording.is_content, self._words))
 
     def has(self, term: str) -> bool:
-        """Whether the term consists of them, or is a short one that starts or ends with one."""
+        """Whether the term, without its qualifier, consists of them."""
+        text = term.casefold()
+        first = text.partition(" ")[0]
+        if first not in self._words and first.isalnum():  # the quick way out for most terms
+            return False
+        own = _WORD.findall(text.partition(" (")[0])
+        return bool(own) and self._words.issuperset(own)
+
+    def has_use_for(self, term: str) -> bool:
+        """Also for a short term that starts or ends with one, and so shows how that is used."""
         own = term.casefold().partition(" (")[0].replace("-", " ").split()
-        if not own:
-            return False
-        if len(own) <= _LONGEST_EXAMPLE and (own[0] in self._content or own[-1] in self._content):
-            return True
-        if own[0] not in self._words and own[0].isalnum():  # the quick way out for most terms
-            return False
-        words = _WORD.findall(" ".join(own))
-        return bool(words) and self._words.issuperset(words)
+        is_short = 0 < len(own) <= _LONGEST_EXAMPLE
+        return (is_short and not self._content.isdisjoint((own[0], own[-1]))) or self.has(term)
 
 
 @dataclass(frozen=True)
@@ -102,9 +106,15 @@ class Dictionaries:
         judge = _Judge(ontology, terms, found.entries, self.headword)
         known = [key for key in sorted(ontology.labels_with) if judge.knows(key)]
         needed = [key for key in known if not self.is_settled(" ".join(key))]
-        if settled := len(known) - len(needed):
-            announce(f"Leaving {settled} terms to the built-in ones, which have their words")
         entries = [entry for key in needed for entry in judge.chosen(key)]
+        if settled := len(known) - len(needed):
+            if not entries and not found.entries:
+                raise LexiconError(
+                    "these labels need no dictionary: the built-in terms have all that it knows "
+                    "of their words; translate without a lexicon"
+                )
+            notice = f"{settled} terms are left out, since the built-in ones have their words"
+            found = replace(found, notices=(*found.notices, notice))
         return found.with_entries(", ".join(its.name for its in self.dictionaries), entries)
 
 

@@ -34,7 +34,7 @@ _OUT_OF_USE = frozenset({"archaic", "dated", "obsolete", "outdated", "slang", "v
 
 
 def read_dictionary(path: Path, source: str, target: str, wanted: Vocabulary) -> Iterator[Sense]:
-    """The senses of the terms that consist of the labels' words."""
+    """The senses of the terms that consist of the labels' words, or show how one is used."""
     head = head_of(path)
     if _JSON_START.match(head):
         senses = _wiktextract(path, primary_subtag(source), primary_subtag(target), wanted)
@@ -46,7 +46,7 @@ def read_dictionary(path: Path, source: str, target: str, wanted: Vocabulary) ->
             for text in cell.split("|")
         )
     for sense in senses:
-        if wanted.has(term := tidy(sense.source)) and (translation := tidy(sense.target)):
+        if wanted.has_use_for(term := tidy(sense.source)) and (translation := tidy(sense.target)):
             yield Sense(term, translation, tidy(sense.description))
 
 
@@ -163,7 +163,7 @@ def _rows(
     width = max(ours, theirs)
     try:
         for row in rows:
-            if len(row) > width and wanted.has(row[ours]):
+            if len(row) > width and wanted.has_use_for(row[ours]):
                 kind = kind_of((name, row[i]) for i, name in noted.items() if i < len(row))
                 pair = (_unquoted(row[column], separator) for column in (ours, theirs))
                 yield kind.given_to(Entry(next(pair), tuple(pair), str(path), rows.line_num))

@@ -110,11 +110,11 @@ class LexiconJob:
         files = [Dictionary(p.name, partial(read_dictionary, p, *pair)) for p in self.dictionaries]
         # In the pack's own domain, a general dictionary's sense is worse than the pack's.
         pack = pack_for(*pair)
-        known = Vocabulary(built_in_pairs(pack), (), language_for(pair[0]))
-        is_ours = is_in_domain(labels, pack)
+        pairs = built_in_pairs(pack) if is_in_domain(labels, pack) else ()
+        known = Vocabulary(pairs, (), language_for(pair[0]))
 
         def is_settled(term: str) -> bool:
-            return is_ours and all(map(known.covers, term.split()))
+            return all(map(known.covers, term.split()))
 
         return [*self.sources, Dictionaries(files, is_settled, language_for(pair[1]).listed_noun)]
 

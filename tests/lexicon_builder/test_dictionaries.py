@@ -82,6 +82,13 @@ def test_in_finance_the_built_in_terms_stand(built):
     assert built(labels, "terms.tsv", terms) == [("zeppelin", "Luftschiff")]
 
 
+def test_finance_labels_that_need_no_dictionary_are_told_so(command, write):
+    labels = write("l.txt", "en\nProvisions for taxes\nTrade receivables\n")
+    terms = write("d.tsv", "en\tde\nprovision\tProviant\n")
+    status, _, error = command(labels, "--dictionary", terms, "-o", "-", "-q")
+    assert (status, "need no dictionary" in error) == (2, True)
+
+
 def as_tbx(pairs):
     language = '<langSet xml:lang="{}"><tig><term>{}</term></tig></langSet>'.format
     body = "".join(
