@@ -178,3 +178,18 @@ def test_a_short_term_does_not_make_a_translation_too_short():
     term = ("Consolidated statements of financial position", "Konzernbilanz")
     [found] = hybrid(lexicon=[term]).translate([Request(term[0])])
     assert (found.text, found.flags) == ("Konzernbilanz", ())
+
+
+@pytest.mark.parametrize(("words", "chosen"), [(3, 1), (20, 0)])
+def test_only_in_a_long_text_may_a_lost_bracket_beat_a_far_worse_candidate(words, chosen):
+    label = "Cash (net) " + " ".join(f"it{letter}em" for letter in "abcdefghijklmnopqrst"[:words])
+    rest = " ".join(f"Pos{letter}ten" for letter in "abcdefghijklmnopqrst"[:words])
+    answers = [f"Kasse netto {rest}", f"Geld (netto) {rest}"]
+
+    def source(tasks, knowledge, progress):
+        scores = zip(answers, (-0.1, -6.0), strict=True)
+        return [[Candidate(text, score, neural_score=score) for text, score in scores]]
+
+    [found] = hybrid(sources={"neural": source}).translate([Request(label)])
+    assert found.text == answers[chosen]
+    assert ("brackets" in {flag.code for flag in found.flags}) == (chosen == 0)

@@ -21,6 +21,10 @@ _FINALISTS = 2
 # Below this, one very unlikely token would outweigh everything else.
 _LOWEST_NEURAL_SCORE = -6.0
 _MOST_ALTERNATIVES, _MOST_REASONS = 6, 4
+# In a long text these faults spoil one place, and a last resort that avoids them spoils the rest.
+# So there they only cost merit, and are still flagged.
+_BLEMISHES, _BLEMISH_COST = ("repetition", "brackets"), 4.0
+_LONG = 16  # words
 # Fixed confidences for labels that were not ranked. They are judgements, and not fitted.
 _CONFIDENCE_OF_KIND = {
     "memory": (0.97, "an approved label has the same source"),
@@ -85,6 +89,7 @@ class Chooser:
                 candidate.doubts += doubts.flags(findings)
                 candidate.features = describer.features(candidate, findings)
                 candidate.merit = weighed(candidate.features, its_weights)
+                candidate.merit -= _BLEMISH_COST * len(_blemishes(task, candidate))
                 candidate.defects = _defects(task, candidate)
         # The larger of the models that have translated a task judges all its candidates.
         for model, is_large in ((knowledge.model, False), (knowledge.large_model, True)):
@@ -165,9 +170,15 @@ def _merged(task: Task, candidates: Sequence[Candidate]) -> list[Candidate]:
     return list(by_text.values())
 
 
+def _blemishes(task: Task, candidate: Candidate) -> list[Flag]:
+    is_long = len(task.text.split()) >= _LONG
+    return [fault for fault in candidate.faults or () if is_long and fault.code in _BLEMISHES]
+
+
 def _defects(task: Task, candidate: Candidate) -> tuple[int, ...]:
     """What makes a candidate lose to any that lacks it, whatever their features say."""
-    text, faults = candidate.text, candidate.faults or ()
+    text, blemishes = candidate.text, _blemishes(task, candidate)
+    faults = [fault for fault in candidate.faults or () if fault not in blemishes]
     roles = {role.lower() for role in task.roles}
     wishes = [sense for sense in task.senses if sense in task.hints]
     wishes += [match for match in (*task.learned, *task.nested) if match.source.lower() in roles]
