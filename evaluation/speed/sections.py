@@ -56,7 +56,7 @@ def rerun(_labels: int, rounds: int) -> Iterator[str]:
         folder = _with_models(Path(name))
         steps = [None, *(100 - number for number in range(rounds))]
         releases = [thesauri.release(step) for step in steps]
-        first, *later = (_file_run(folder, rows, thesauri.translate) for rows in releases)
+        first, *later = (_file_run(folder, rows, _translate_fast) for rows in releases)
     ratio = first.seconds / statistics.median(run.seconds for run in later)
     yield f"| UK GAAP, {len(releases[0]):,} labels | seconds | times as fast | peak MB |"
     yield "| --- | ---: | ---: | ---: |"
@@ -75,6 +75,10 @@ def scale(_labels: int, _rounds: int) -> Iterator[str]:
 
 def files(_labels: int, rounds: int) -> Iterator[str]:
     yield file_speed(repeats=rounds)
+
+
+def _translate_fast(path: Path) -> None:
+    thesauri.translate(path, "--quality", "fast")
 
 
 def _with_models(folder: Path) -> Path:
