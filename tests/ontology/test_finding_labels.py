@@ -152,12 +152,12 @@ def test_definitions_and_other_properties_are_translated_only_on_request(run):
 
 
 def test_unlabelled_concepts_are_listed_and_on_request_named_after_their_iri(run):
-    body = 'ex:FixedAssets a owl:Class . ex:Gross_Profit a skos:Concept . ex:a rdfs:label "1" .'
+    body = 'ex:FixedAssets a owl:Class . ex:Net_Profit a skos:Concept . ex:a rdfs:label "1" .'
     known = '+ ex:a rdfs:label "1"@de .'
-    listed = {"http://example.org/FixedAssets", "http://example.org/Gross_Profit"}
+    listed = {"http://example.org/FixedAssets", "http://example.org/Net_Profit"}
     assert set(run(body, known).unlabelled) == listed
     named = """ex:FixedAssets rdfs:label "Fixedung assetsung"@de .
-    ex:Gross_Profit skos:prefLabel "Grossung profitung"@de ."""
+    ex:Net_Profit skos:prefLabel "Netung profitung"@de ."""
     run(body, known + named, labels_from_names=True)
 
 
