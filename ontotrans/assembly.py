@@ -137,7 +137,9 @@ def assemble(
     models = None
     if is_hybrid and model:
         name, pair = options.model or pack.model, (source, target)
-        adaptation = Adaptation(options.adapt, name, model, neural, pair, device, progress)
+        adaptation = (
+            Adaptation(name, model, neural, pair, device, progress) if options.adapt else None
+        )
         # The large model knows nothing of what the user's own has learned.
         large = None if has_own_model or options.quality == "fast" else pack.models.get("best")
         models = _Models(adaptation, neural(large) if large else None, options.quality == "best")
@@ -159,7 +161,7 @@ def assemble(
 
 @dataclass
 class _Models:
-    adaptation: Adaptation
+    adaptation: Adaptation | None
     large: NeuralEngine | None
     needs_large: bool
     _fallback: tuple[str, ...] = ()
@@ -167,14 +169,15 @@ class _Models:
 
     @property
     def notices(self) -> Sequence[str]:
-        return (*self.adaptation.notices, *self._fallback, *self._advice)
+        adapting = self.adaptation.notices if self.adaptation else ()
+        return (*adapting, *self._fallback, *self._advice)
 
     def fitted(self, knowledge: Knowledge, labels: Sequence[str]) -> Knowledge:
         if not self._advice and is_far_from_domain(
             labels, knowledge.built_in_terms, knowledge.lexicon
         ):
             self._advice = (_FAR_FROM_FINANCE,)
-        if adapted := self.adaptation.adapted(knowledge, len(labels)):
+        if self.adaptation and (adapted := self.adaptation.adapted(knowledge)):
             return replace(knowledge, model=adapted)
         try:
             large = self.large and self.large.ready().narrowed(_BEAM_SIZE)

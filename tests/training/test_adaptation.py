@@ -105,12 +105,10 @@ def test_too_few_labels_give_a_notice_and_the_usual_model(translator):
     assert notices(translator(PAIRS[:20])) == "--adapt needs 100 approved labels; there are 20"
 
 
-@pytest.mark.parametrize(
-    ("approved", "new", "pays"), [(256, 60, True), (120, 60, False), (256, 3, False)]
-)
-def test_it_is_suggested_when_it_would_pay(translator, approved, new, pays):
-    labels = [f"Assets {word}" for word in WORDS[:new]]
-    assert ("--adapt would" in notices(translator(PAIRS[:approved], adapt=False), labels)) == pays
+def test_it_is_neither_run_nor_suggested_unless_asked_for(translator, tmp_path):
+    labels = [f"Assets {word}" for word in WORDS[:60]]
+    assert "adapt" not in notices(translator(PAIRS, adapt=False), labels)
+    assert not (tmp_path / "cache" / "adapted").exists()
 
 
 def test_only_the_hybrid_adapts():

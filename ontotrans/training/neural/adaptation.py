@@ -25,8 +25,6 @@ _RECORD = "adapted.json"
 _MODELS_KEPT = 3
 # With fewer approved labels the model only learns them by heart.
 FEWEST_PAIRS = 100
-# It is suggested from about the size of the smallest dev set on which it was measured.
-_PAIRS_THAT_PAY, _LABELS_THAT_PAY = 250, 50
 # A kept model serves while this share of the approved labels, then and now, is the same.
 _LEAST_OVERLAP = 0.9
 # Loading, checkpoints and conversion must fit into what is left of 15 minutes.
@@ -49,7 +47,6 @@ _RECIPE = Recipe()
 
 @dataclass
 class Adaptation:
-    is_wanted: bool  # if not, it only says when it would pay
     model: str
     engine: Engine
     engine_for: Callable[[str], Engine]
@@ -58,16 +55,8 @@ class Adaptation:
     progress: Progress
     notices: list[str] = field(default_factory=list)
 
-    def adapted(self, knowledge: Knowledge, to_translate: int) -> Engine | None:
+    def adapted(self, knowledge: Knowledge) -> Engine | None:
         pairs = sorted({(pair.source, pair.target) for pair in knowledge.approved})
-        self.notices = []
-        if not self.is_wanted:
-            if len(pairs) >= _PAIRS_THAT_PAY and to_translate >= _LABELS_THAT_PAY:
-                self.notices = [
-                    f"--adapt would train the model on the {len(pairs):,} approved labels, which "
-                    "takes up to 15 minutes once and usually gives better translations"
-                ]
-            return None
         if len(pairs) < FEWEST_PAIRS:
             self.notices = [f"--adapt needs {FEWEST_PAIRS} approved labels; there are {len(pairs)}"]
             return None
